@@ -1,0 +1,124 @@
+// Package watch is what people see of a run and what they can do to it: the contract
+// between a run and its audiences, the live view and a bnbloc room.
+package watch
+
+import (
+	"time"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+)
+
+// Run is a run as its audience knows it. No method blocks on the page or on an agent's call.
+// The audience decides who may call what; the run trusts it.
+type Run interface {
+	// Owner is the member whose run this is.
+	Owner() string
+
+	// State returns the state now, and a channel that closes when it next changes.
+	State() (State, <-chan struct{})
+
+	// Frames calls show with the current frame and each later one, until stop is called.
+	// show must not block. All audiences share a frame's bytes.
+	Frames(show func(Frame)) (stop func())
+
+	// SetController gives control to a member, or with "" back to the agent.
+	SetController(member string)
+
+	// Answer is the owner's answer to the pause with that ID.
+	Answer(id string, approve bool, text string) error
+
+	// Input queues the controller's input. It takes effect in order.
+	Input(Input)
+}
+
+// State is everything about a run that an audience shows, except its frames.
+type State struct {
+	URL           string // without tokens
+	Title         string
+	Width, Height int
+	Controller    string // "" when the agent drives
+
+	// Private says that only the owner may see the page: its frames, title, dialog and options.
+	Private bool
+
+	Pause   *Pause
+	Dialog  *Dialog
+	Options []string // the labels of an open native <select>
+	Steps   []Step   // shared and only ever appended to
+	Crashed bool     // the tab or its Chrome died
+	Ended   bool
+}
+
+// Pause is a pause that waits for the owner.
+type Pause struct {
+	ID     string    `json:"id"`
+	Kind   api.Pause `json:"kind"`
+	Reason string    `json:"reason"` // for a person: what is asked of them
+
+	// The rest says what an approval would allow. All of it is the site's text.
+	Site    string  `json:"site,omitempty"`
+	Control string  `json:"control,omitempty"` // such as: Click "Pay now"
+	Values  []Value `json:"values,omitempty"`  // the form's, less secrets
+	Request string  `json:"request,omitempty"` // the held request, such as: POST /charge
+	Box     *Box    `json:"box,omitempty"`     // the control on the frame
+}
+
+// Value is a field of a form.
+type Value struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Box is a rectangle in fractions of the frame.
+type Box struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// Dialog is an open native dialog: alert, confirm, prompt, beforeunload or credentials.
+type Dialog struct {
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+	Default string `json:"default,omitempty"`
+}
+
+// Step is a line of the run's story.
+type Step struct {
+	N    int       `json:"n"`
+	Time time.Time `json:"time"`
+	Kind string    `json:"kind"` // as in the journal
+	Line string    `json:"line"`
+	By   string    `json:"by,omitempty"` // a member; absent for the agent
+}
+
+// Frame is one picture of the run's current tab.
+type Frame struct {
+	JPEG          []byte
+	Width, Height int
+
+	// Private says that only the owner may see this frame. A new document's frames are private
+	// until it has been judged; the last one is then sent again if it turns out to be public.
+	Private bool
+}
+
+// Input is one message from the controller, in the live view's wire format.
+// Type is mouse, wheel, key, text, choose, dialog, back, forward, reload or focus (raise the window).
+type Input struct {
+	Type      string  `json:"type"`
+	Action    string  `json:"action,omitempty"` // down, up or move
+	X         float64 `json:"x,omitempty"`      // a fraction of the frame
+	Y         float64 `json:"y,omitempty"`
+	Button    string  `json:"button,omitempty"`
+	Clicks    int     `json:"clicks,omitempty"`
+	Modifiers int     `json:"modifiers,omitempty"`
+	DeltaX    float64 `json:"deltaX,omitempty"`
+	DeltaY    float64 `json:"deltaY,omitempty"`
+	Key       string  `json:"key,omitempty"`
+	Code      string  `json:"code,omitempty"`
+	Text      string  `json:"text,omitempty"`
+	Index     int     `json:"index,omitempty"`
+	Accept    bool    `json:"accept,omitempty"`
+	User      string  `json:"user,omitempty"`
+}
