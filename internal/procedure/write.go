@@ -1,0 +1,161 @@
+package procedure
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/journal"
+)
+
+// FromJournal writes a run's steps as a procedure. Controls are named by what they are,
+// a sign-in becomes sign_in, and what a person did by hand becomes an ask.
+func FromJournal(name, purpose string, s journal.Setting, steps []journal.Step) ([]byte, error) {
+	var w writer
+	for _, step := range steps {
+		w.record(step)
+	}
+	if w.steps == 0 {
+		return nil, errors.New("the run has no steps to write down")
+	}
+	var head strings.Builder
+	fmt.Fprintf(&head, "# Play it with: roombrowser play procedure.yaml\nversion: %d\n", Version)
+	for _, top := range [][2]string{{"name", name}, {"purpose", purpose}, {"device", s.Device}, {"viewport", s.Viewport}} {
+		if top[1] != "" {
+			fmt.Fprintf(&head, "%s: %s\n", top[0], scalar(top[1]))
+		}
+	}
+	return []byte(head.String() + "steps:\n" + w.text.String()), nil
+}
+
+type writer struct {
+	text  strings.Builder
+	steps int
+
+	// handedOver says that the last step written gives the page to the person,
+	// so their takeover and the agent's waiting for them are part of it.
+	handedOver bool
+}
+
+func (w *writer) record(step journal.Step) {
+	switch {
+	case step.Kind == journal.Open:
+		w.action(Open, cmp.Or(step.Address, step.URL))
+	case step.Input != nil && step.Input.Action == api.Ask:
+		w.handOver(api.Ask, step.Input.Typed())
+	case step.Kind == journal.Pause && step.Pause == api.SignIn && !w.handedOver:
+		w.handOver(SignIn, step.URL)
+	case step.Kind == journal.Takeover && !w.handedOver:
+		w.handOver(api.Ask, "A person did this part by hand. Do it, then continue.")
+	case step.Kind == journal.Note:
+		w.action(Note, step.Line)
+	case step.Kind == journal.Act && step.Secret:
+		w.handOver(api.Ask, "Fill in "+cmp.Or(describe(step.Control), "the secret field")+", then continue.")
+	case step.Kind == journal.Act && step.Input != nil:
+		w.act(step)
+	}
+}
+
+func (w *writer) act(step journal.Step) {
+	in, control := step.Input, describe(step.Control)
+	switch in.Action {
+	case api.Wait:
+		if w.handedOver && in.Typed() == "" {
+			return
+		}
+		w.action(in.Action, in.Typed())
+	case api.Press:
+		w.action(in.Action, in.Key)
+		w.argument("element", control)
+	case api.Scroll:
+		w.action(in.Action, in.Direction)
+		w.argument("element", control)
+	case api.Tab:
+		w.action(in.Action, strconv.Itoa(in.Tab))
+	case api.Dialog:
+		answer := "dismiss"
+		if in.Accept != nil && *in.Accept {
+			answer = "accept"
+		}
+		w.action(in.Action, answer)
+		w.argument("text", in.Typed())
+	case api.NewTab, api.Eval:
+		w.action(in.Action, in.Typed())
+	case api.Back, api.Forward, api.Reload, api.CloseTab:
+		w.action(in.Action, "")
+	default:
+		w.onControl(step)
+	}
+	w.argument("caption", in.Caption)
+}
+
+func (w *writer) onControl(step journal.Step) {
+	in := step.Input
+	control := describe(step.Control)
+	byPoint := in.Element == 0
+	if byPoint {
+		control = ""
+	}
+	w.action(in.Action, control)
+	switch in.Action {
+	case api.Type:
+		fmt.Fprintf(&w.text, "    text: %s\n", scalar(escape(in.Typed())))
+	case api.Select:
+		w.argument("option", in.Option)
+	case api.Upload:
+		w.argument("file", in.File)
+	case api.Drag:
+		w.argument("to", describe(step.To))
+		byPoint = step.To == nil
+	}
+	if byPoint && in.HasPoint() {
+		w.argument("x", strconv.FormatFloat(*in.X, 'f', -1, 64))
+		w.argument("y", strconv.FormatFloat(*in.Y, 'f', -1, 64))
+	}
+}
+
+func (w *writer) handOver(action, value string) {
+	w.action(action, value)
+	w.handedOver = true
+}
+
+func (w *writer) action(action, value string) {
+	w.steps++
+	w.handedOver = false
+	if value != "" {
+		value = " " + scalar(escape(value))
+	}
+	fmt.Fprintf(&w.text, "  - %s:%s\n", action, value)
+}
+
+func (w *writer) argument(name, value string) {
+	if value != "" {
+		fmt.Fprintf(&w.text, "    %s: %s\n", name, scalar(escape(value)))
+	}
+}
+
+// describe names a control as the page's listing does, so no name can pass for a selector.
+func describe(c *journal.Control) string {
+	if c == nil {
+		return ""
+	}
+	return c.Role + ` "` + c.Name + `"`
+}
+
+// escape keeps text from being read as a variable.
+func escape(text string) string { return strings.ReplaceAll(text, "${", "$${") }
+
+var plainScalar = regexp.MustCompile(`^[\pL\pN](?:[\pL\pN "'(),./;=?@_+&%!-]|:[\pL\pN/])*$`)
+
+// scalar writes text so that YAML reads the same text back, with quotes only where they are needed.
+func scalar(text string) string {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if plainScalar.MatchString(text) && !strings.HasSuffix(text, " ") {
+		return text
+	}
+	return strconv.Quote(text) // Go's escapes are a subset of YAML's
+}
