@@ -49,3 +49,13 @@ type Result struct {
 func ResultOf(answer api.Answer) Result {
 	return Result{Head: answer.Head, Page: answer.Page, Screenshot: answer.Screenshot}
 }
+
+// RunList is a caller's open runs as one JSON object.
+type RunList struct {
+	Runs []api.RunInfo `json:"runs"`
+}
+
+// RunListOf lists runs, as [] if there are none.
+func RunListOf(runs []api.RunInfo) RunList {
+	return RunList{Runs: append([]api.RunInfo{}, runs...)}
+}

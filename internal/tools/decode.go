@@ -13,10 +13,16 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 )
 
+// MaxArguments is the most bytes of JSON that one call takes.
+const MaxArguments = 1 << 20
+
 // Decode reads the tool's arguments from a JSON object. It takes a value for what it spells:
 // "7" for 7, "true" for true, a JSON string for a list, null for absent, a choice in any case.
 // Anything else that does not fit is an *api.Error that says what would.
 func (t Tool) Decode(arguments []byte) (Call, error) {
+	if len(arguments) > MaxArguments {
+		return Call{}, api.Errorf(api.Limit, "The arguments are larger than 1 MB. Send less, or upload a file.")
+	}
 	var given any
 	if len(bytes.TrimSpace(arguments)) > 0 {
 		var err error

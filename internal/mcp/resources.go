@@ -1,0 +1,66 @@
+package mcp
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+)
+
+const plainText = "text/plain"
+
+// resource is a view of the caller's run in this room. Each asks for a show: a plain view would
+// become what the next act's diff starts from, though the model may never have seen it.
+type resource struct {
+	uri, name, description string
+	view                   api.ViewArgs
+	text                   func(api.Answer) string // nil for the picture
+}
+
+var resources = []resource{
+	{"browser://page/url", "Page address", "The address of the run's current tab", api.ViewArgs{Show: "tabs"}, address},
+	{"browser://page/content", "Page content", "The current page as Markdown", api.ViewArgs{Show: "markdown"}, api.Answer.Text},
+	{"browser://screenshot", "Screenshot", "A picture of what is on screen", api.ViewArgs{Show: "tabs", Screenshot: true}, nil},
+	{"browser://tabs", "Tabs", "The run's tabs, numbered", api.ViewArgs{Show: "tabs"}, api.Answer.Text},
+}
+
+func (r resource) listing() mcp.Resource {
+	kind := plainText
+	if r.text == nil {
+		kind = jpeg
+	}
+	return mcp.NewResource(r.uri, r.name, mcp.WithResourceDescription(r.description), mcp.WithMIMEType(kind))
+}
+
+// read answers a pause as the tools do: with the head, in place of what was asked for.
+func (f front) read(ctx context.Context, r resource) ([]mcp.ResourceContents, error) {
+	who, err := f.who(ctx)
+	if err != nil {
+		return nil, err
+	}
+	answer := f.service.View(ctx, who, r.view)
+	text := answer.Text()
+	switch {
+	case answer.Head.Status == api.Failed:
+		return nil, fmt.Errorf("%s: %s", answer.Head.Error, answer.Head.Reason)
+	case answer.Screenshot != nil:
+		blob := base64.StdEncoding.EncodeToString(answer.Screenshot)
+		return []mcp.ResourceContents{mcp.BlobResourceContents{URI: r.uri, MIMEType: jpeg, Blob: blob}}, nil
+	case answer.Head.Status == api.OK && r.text != nil:
+		text = r.text(answer)
+	}
+	return []mcp.ResourceContents{mcp.TextResourceContents{URI: r.uri, MIMEType: plainText, Text: text}}, nil
+}
+
+func address(answer api.Answer) string {
+	for line := range strings.Lines(answer.Page) {
+		if url, ok := strings.CutPrefix(line, "URL: "); ok {
+			return strings.TrimSpace(url)
+		}
+	}
+	return answer.Text()
+}
