@@ -22,6 +22,7 @@ type Field struct {
 	Label        string `json:"label"`
 	Form         int    `json:"form"`   // fields of one form share a number; 0 outside any form
 	Submit       string `json:"submit"` // the name of its form's submit button
+	Aside        bool   `json:"aside"`  // it is in a header, menu, sidebar or footer, and the page has content elsewhere
 }
 
 // Verdict says how sure it is that a page is a sign-in.

@@ -1,0 +1,128 @@
+// Package find ranks a page's controls against a description in everyday words. It forgives case,
+// accents, a typo, filler words and synonyms, and never a wrong number.
+package find
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Candidate is a control that a description may mean.
+type Candidate struct {
+	Role    string
+	Name    string // as listed, with any column and row: Edit (Action; db-7)
+	Context string // its placeholder, value, link target and heading
+}
+
+// Match is a candidate that fits.
+type Match struct {
+	Index int     // among the candidates
+	Score float64 // from 0 to 1; only comparable within one ranking
+}
+
+const (
+	maxMatches = 5
+	alsoRan    = 0.6  // a match with less than this share of the best score is noise
+	clearLead  = 0.06 // the lead in score below which two matches are a tie
+)
+
+// Rank returns the candidates that fit what: at most five, best first, in page order when equal,
+// and none when nothing fits.
+func Rank(what string, candidates []Candidate) []Match {
+	var matches []Match
+	for _, f := range rank(what, candidates) {
+		matches = append(matches, f.Match)
+	}
+	return matches
+}
+
+func rank(what string, candidates []Candidate) []fit {
+	q := parseQuery(what)
+	fits := q.fits(candidates)
+	slices.SortStableFunc(fits, func(a, b fit) int { return cmp.Compare(b.Score, a.Score) })
+	fits = fits[:min(len(fits), maxMatches)]
+	if i := slices.IndexFunc(fits, func(f fit) bool { return f.Score < alsoRan*fits[0].Score }); i >= 0 {
+		return fits[:i]
+	}
+	return fits
+}
+
+// Pick returns the one candidate that what means, for a caller that acts without looking. It takes
+// an exact name first, with or without a role after it ("Search button"), and then a description
+// whose every word fits. On a tie or a poor fit, index is -1 and nearest lists up to five candidates.
+func Pick(what string, candidates []Candidate) (index int, nearest []int) {
+	switch exact := named(what, candidates); len(exact) {
+	case 0:
+	case 1:
+		return exact[0], nil
+	default:
+		return -1, exact[:min(len(exact), maxMatches)]
+	}
+	fits := rank(what, candidates)
+	if len(fits) > 0 && fits[0].complete && !namesAnotherRow(what, candidates[fits[0].Index].Name) &&
+		(len(fits) == 1 || fits[0].Score-fits[1].Score >= clearLead) {
+		return fits[0].Index, nil
+	}
+	if len(fits) == 0 {
+		fits = rank(withoutDigits(what), candidates) // the neighbours of a row that has gone
+	}
+	for _, f := range fits {
+		nearest = append(nearest, f.Index)
+	}
+	return -1, nearest
+}
+
+// named lists the candidates that have exactly the name what, by the strictest reading that finds any.
+func named(what string, candidates []Candidate) []int {
+	what = squeeze(what)
+	if what == "" {
+		return nil
+	}
+	for _, is := range []func(name, role string) bool{
+		func(name, _ string) bool { return name == what },
+		func(name, role string) bool { return name+" "+role == what },
+		func(name, _ string) bool { return strings.EqualFold(name, what) },
+		func(name, role string) bool { return strings.EqualFold(name+" "+role, what) },
+	} {
+		var found []int
+		for i, c := range candidates {
+			if is(squeeze(c.Name), c.Role) {
+				found = append(found, i)
+			}
+		}
+		if found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// namesAnotherRow reports whether both names give a row, and not the same: db is not db-replica.
+func namesAnotherRow(what, name string) bool {
+	row := func(name string) string {
+		_, place := splitName(name)
+		return squeeze(place[strings.LastIndex(place, ";")+1:])
+	}
+	return row(what) != "" && row(name) != "" && !strings.EqualFold(row(what), row(name))
+}
+
+// splitName parts "Edit (Action; db-7)" into the control's own name and its place.
+func splitName(name string) (own, place string) {
+	start, end := strings.Index(name, " ("), strings.LastIndex(name, ")")
+	if start < 0 || end < start {
+		return name, ""
+	}
+	return name[:start] + name[end+1:], name[start+2 : end]
+}
+
+func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func withoutDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' {
+			return ' '
+		}
+		return r
+	}, text)
+}

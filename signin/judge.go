@@ -1,0 +1,173 @@
+package signin
+
+import (
+	_ "embed"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/roombrowser/roombrowser/internal/words"
+)
+
+//go:embed vocabulary.txt
+var vocabularyText string
+
+var vocabulary = sync.OnceValue(func() *words.Vocabulary { return words.Parse(vocabularyText) })
+
+// A sign-in page has little to read. These are lengths of its text, in characters.
+const (
+	bareText  = 400  // hardly more than the form
+	shortText = 1500 // the form, with legal small print and a footer
+)
+
+// Judge says whether the page is a sign-in. A password field does not make it one: most are on
+// pages that change a password, create a user or configure a connection.
+func Judge(facts Facts) Verdict {
+	p := readPage(facts)
+	for _, f := range p.forms() {
+		if p.asksForPassword(f) || p.asksForCode(f) {
+			return Certain
+		}
+	}
+	if p.looksLikeStep() {
+		return LooksLike
+	}
+	return No
+}
+
+// page is what the facts say about the page as a whole.
+type page struct {
+	Facts
+	announced  bool // its title or first heading asks to sign in
+	addressed  bool // its address is that of a sign-in
+	secondStep bool
+	manages    bool // its title or first heading is about settings, or a change
+	signedIn   bool
+	controls   words.Hits // in the names of its buttons and links
+}
+
+var (
+	titleParts    = regexp.MustCompile(`\s[-–—/]\s|[|·•»:：｜]`)
+	signInAddress = regexp.MustCompile(`(?i)(^|[/_.=#-])(log[_-]?[io]n|sign[_-]?[io]n|sso|saml2?|oauth2?|oidc|openid-connect|auth|authn|authorize|cas|idp|adfs|accounts|sessions?/new)($|[/_.?&;-])`)
+)
+
+func readPage(facts Facts) page {
+	p := page{Facts: facts, controls: scan(slices.Concat(facts.Buttons, facts.Links)...)}
+	p.signedIn = p.controls.Has("signout")
+	captions := facts.Headings[:min(len(facts.Headings), 1)]
+	if facts.TextLength <= bareText {
+		captions = facts.Headings // the first may be the product's name
+	}
+	if !facts.Modal { // a modal's title and address are those of the page behind it
+		captions = slices.Concat(captions, titleParts.Split(facts.Title, -1))
+		if u, err := url.Parse(facts.URL); err == nil {
+			subdomain, _, _ := strings.Cut(u.Hostname(), ".")
+			p.addressed = signInAddress.MatchString(subdomain + "/" + u.RequestURI() + "#" + u.Fragment)
+		}
+	}
+	for _, caption := range captions {
+		p.announced = p.announced || announces(caption)
+	}
+	hits := scan(captions...)
+	p.secondStep, p.manages = hits.Has("second", "code"), hits.Has("manage")
+	return p
+}
+
+// announces tells "Sign in to Acme" and "Acme login" from "Login history" and "Fix the login button".
+func announces(caption string) bool {
+	ws := words.Split(caption)
+	hits := vocabulary().Scan(ws)
+	hit, ok := hits.First("signin", "provider")
+	if !ok {
+		return false
+	}
+	if other, ok := hits.First("manage"); ok && (other.Start < hit.Start || other.Start == hit.End && !strings.Contains(caption, "/")) {
+		return false // but "Sign in or sign up" does
+	}
+	return hit.Start <= 1 || hit.End == len(ws) || ws[hit.End].Text == "to" || ws[hit.End].IsUnspaced()
+}
+
+func scan(texts ...string) words.Hits {
+	var hits words.Hits
+	for _, text := range texts {
+		hits = append(hits, vocabulary().Scan(words.Split(text))...)
+	}
+	return hits
+}
+
+func (p page) asksForPassword(f form) bool {
+	if len(f.passwords) == 0 || len(f.passwords) > 2 || f.choosesPassword() && !f.signsIn || len(f.others) > 5 {
+		return false
+	}
+	if p.isBesideContent(f) {
+		return false
+	}
+	switch {
+	case f.signsIn:
+		return true
+	case f.manages, f.holdsForeignSecret(), len(f.others) > 3:
+		return false
+	case p.announced:
+		return true
+	case p.manages:
+		return false
+	case p.addressed && !p.signedIn, p.controls.Has("beside"), f.labels.Has("beside"):
+		return true
+	}
+	// With no telling word at all, the shape decides: a name, a password and little else.
+	return len(f.passwords) == 1 && len(p.Fields) <= 3 && !p.signedIn && p.TextLength <= bareText && f.asksOnlyWho()
+}
+
+// isBesideContent reports whether f is only a box on a page that can be used without it.
+func (p page) isBesideContent(f form) bool {
+	if p.Modal || p.announced {
+		return false
+	}
+	return f.aside || !p.addressed && p.TextLength > shortText
+}
+
+func (p page) asksForCode(f form) bool {
+	if len(f.passwords) > 0 || f.manages || p.manages && !p.announced || p.isBesideContent(f) {
+		return false
+	}
+	if len(f.codes) > 0 {
+		return len(f.others) <= 2 && (!p.signedIn || p.announced || p.secondStep || p.Modal)
+	}
+	// One box for each digit, or a field that is only called "Code".
+	return p.secondStep && len(f.others) > 0 && len(f.others) <= 8 && !p.signedIn && p.TextLength <= shortText
+}
+
+// looksLikeStep finds the pages of a sign-in that have no secret field: one that asks who it is,
+// offers providers, waits for a phone, or passes the browser on.
+func (p page) looksLikeStep() bool {
+	if p.TextLength > shortText || p.signedIn && !p.Modal || len(p.Fields) > 3 {
+		return false
+	}
+	for _, f := range p.forms() {
+		if len(f.passwords) > 0 {
+			return false
+		}
+		if !f.aside && !f.manages && f.asksWho() && (p.announced || f.signsIn && p.TextLength <= bareText ||
+			!p.manages && (p.addressed || f.namesUsername()) && (f.signsIn || f.submit.Has("onward"))) {
+			return true
+		}
+	}
+	switch {
+	case p.announced:
+		return p.TextLength <= bareText || p.addressed || p.controls.Has("provider")
+	case p.manages:
+		return false
+	case p.secondStep:
+		return p.TextLength <= bareText && (p.addressed || len(p.Links) <= 3)
+	case p.controls.Has("provider"):
+		return p.addressed || p.TextLength <= bareText && scan(p.Buttons...).Has("signin", "provider") && len(p.Headings) <= 1 && len(p.Links) <= 3
+	}
+	return p.addressed && p.TextLength <= bareText && (scan(p.Title).Has("passing") || scan(p.Headings...).Has("passing") || p.isBlank())
+}
+
+// isBlank reports whether the page offers nothing, like one that posts an assertion by script.
+func (p page) isBlank() bool {
+	return len(p.Headings)+len(p.Buttons)+len(p.Links)+len(p.Fields) == 0 && p.TextLength <= 80
+}
