@@ -46,6 +46,8 @@ type Closed struct {
 	Procedure string `json:"procedure,omitempty"`
 	ReplayURL string `json:"replay_url,omitempty"`
 	GIFURL    string `json:"gif_url,omitempty"`
+
+	Checks []Check `json:"checks,omitempty"` // the video's
 }
 
 // Question is an approval that a pause waits for. A front that can reach the owner shows Text,
