@@ -33,8 +33,9 @@ type OpenArgs struct {
 	// Viewport, such as "1440x900", overrides the device's size. Only a procedure sets it.
 	Viewport string `json:"viewport,omitempty"`
 
-	// Stage is set by a procedure's first open.
-	Stage *Stage `json:"stage,omitempty"`
+	// Only a procedure sets these: the step's line, and on its first open, its Stage.
+	Caption string `json:"caption,omitempty"`
+	Stage   *Stage `json:"stage,omitempty"`
 }
 
 // ViewArgs are the arguments of browser_view. In every call an empty Run means the caller's run in this room.

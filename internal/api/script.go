@@ -17,6 +17,7 @@ type Stage struct {
 	Name     string   `json:"name"` // their name, in place of the run's id
 	Masks    []string `json:"masks,omitempty"`
 	Blackout bool     `json:"blackout,omitempty"`
+	Notes    []string `json:"notes,omitempty"`
 	FFmpeg   string   `json:"ffmpeg,omitempty"` // as the player found it, whose PATH may not be the engine's
 }
 
@@ -52,7 +53,7 @@ const (
 	OpHold       = "hold"       // the video shows the next Timeout in full
 )
 
-// ScriptAnswer is an Answer with no page. A failure's Page holds details in the site's words.
+// ScriptAnswer is an Answer with no page. No model reads it, so its reason may quote the site.
 type ScriptAnswer struct {
 	Answer
 	Element int  `json:"element,omitempty"`

@@ -69,6 +69,11 @@ type Step struct {
 	Duration          time.Duration // sleep
 }
 
+// UsesPage reports whether the step loads, reads or operates a page.
+func (s Step) UsesPage() bool {
+	return s.Action == Open || s.Action == SignIn || !actionNamed(s.Action).pageless
+}
+
 // Place is a line of a file. Line is 0 for the file as a whole.
 type Place struct {
 	File string
