@@ -4,6 +4,7 @@ package find
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -49,7 +50,7 @@ func rank(what string, candidates []Candidate) []fit {
 }
 
 // Pick returns the one candidate that what means, for a caller that acts without looking. It takes
-// an exact name first, with or without a role after it ("Search button"), and then a description
+// an exact name first, alone or with its role (Search button, button "Search"), and then a description
 // whose every word fits. On a tie or a poor fit, index is -1 and nearest lists up to five candidates.
 func Pick(what string, candidates []Candidate) (index int, nearest []int) {
 	switch exact := named(what, candidates); len(exact) {
@@ -60,7 +61,7 @@ func Pick(what string, candidates []Candidate) (index int, nearest []int) {
 		return -1, exact[:min(len(exact), maxMatches)]
 	}
 	fits := rank(what, candidates)
-	if len(fits) > 0 && fits[0].complete && !namesAnotherRow(what, candidates[fits[0].Index].Name) &&
+	if len(fits) > 0 && fits[0].complete && !listed.MatchString(what) && !namesAnotherRow(what, candidates[fits[0].Index].Name) &&
 		(len(fits) == 1 || fits[0].Score-fits[1].Score >= clearLead) {
 		return fits[0].Index, nil
 	}
@@ -73,18 +74,29 @@ func Pick(what string, candidates []Candidate) (index int, nearest []int) {
 	return -1, nearest
 }
 
+// listed matches a control as answers and recorded procedures give it: button "Save".
+var listed = regexp.MustCompile(`^\s*([a-z]+) "(?s:(.*))"\s*$`)
+
 // named lists the candidates that have exactly the name what, by the strictest reading that finds any.
 func named(what string, candidates []Candidate) []int {
 	what = squeeze(what)
 	if what == "" {
 		return nil
 	}
-	for _, is := range []func(name, role string) bool{
+	readings := []func(name, role string) bool{
 		func(name, _ string) bool { return name == what },
 		func(name, role string) bool { return name+" "+role == what },
 		func(name, _ string) bool { return strings.EqualFold(name, what) },
 		func(name, role string) bool { return strings.EqualFold(name+" "+role, what) },
-	} {
+	}
+	if parts := listed.FindStringSubmatch(what); parts != nil {
+		wantRole, want := parts[1], squeeze(parts[2])
+		readings = append(readings,
+			func(name, role string) bool { return role == wantRole && name == want },
+			func(name, role string) bool { return role == wantRole && strings.EqualFold(name, want) },
+			func(name, role string) bool { return family(role) == family(wantRole) && strings.EqualFold(name, want) })
+	}
+	for _, is := range readings {
 		var found []int
 		for i, c := range candidates {
 			if is(squeeze(c.Name), c.Role) {
@@ -96,6 +108,19 @@ func named(what string, candidates []Candidate) []int {
 		}
 	}
 	return nil
+}
+
+// family joins the roles that a new layout may swap for one another.
+func family(role string) string {
+	switch role {
+	case "link", "menuitem", "tab":
+		return "button"
+	case "searchbox", "combobox", "spinbutton":
+		return "textbox"
+	case "switch":
+		return "checkbox"
+	}
+	return role
 }
 
 // namesAnotherRow reports whether both names give a row, and not the same: db is not db-replica.

@@ -52,6 +52,7 @@ type Request struct {
 	Method      string
 	URL         string
 	ContentType string
+	Override    string // its X-HTTP-Method-Override header
 	Body        string // its first 64 KiB
 	Navigation  bool   // it loads a document, as a form does
 	Beacon      bool   // sendBeacon, a ping or a report

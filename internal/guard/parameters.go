@@ -1,0 +1,132 @@
+package guard
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/roombrowser/roombrowser/internal/words"
+)
+
+// parameter is a named value of a query or body. A body may be cut short, so every reader here
+// keeps what it has read when it meets an error.
+type parameter struct {
+	name, value string
+	depth       int // how many JSON objects lie between it and the outermost one
+}
+
+func (p parameter) isOn() bool {
+	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(p.value))
+}
+
+// isNamed reports whether the parameter's whole name is a phrase of that class.
+func (p parameter) isNamed(class string) bool {
+	ws := words.SplitCode(p.name[:min(len(p.name), maxIdentifier)])
+	hit, ok := code().Scan(ws).First(class)
+	return ok && hit.Start == 0 && hit.End == len(ws)
+}
+
+var xmlCall = regexp.MustCompile(`<methodName>\s*([\w.]+)|<(?:\w+:)?Body[^>]*>\s*<(?:\w+:)?(\w+)`)
+
+func bodyParameters(contentType, body string) []parameter {
+	kind, options, _ := mime.ParseMediaType(contentType)
+	switch body = strings.TrimSpace(body); {
+	case body == "":
+		return nil
+	case kind == "multipart/form-data":
+		return multipartParameters(body, options["boundary"])
+	case kind == "application/graphql":
+		return []parameter{{name: "query", value: body}}
+	case body[0] == '{' || body[0] == '[': // scripts often send JSON as text/plain
+		return jsonParameters(body)
+	case body[0] == '<':
+		if call := xmlCall.FindStringSubmatch(body); call != nil {
+			return []parameter{{name: "method", value: call[1] + call[2]}}
+		}
+		return nil
+	case sqlStatement.MatchString(body):
+		return []parameter{{name: "sql", value: body}}
+	}
+	return formParameters(body)
+}
+
+// formParameters keeps the order, and the pairs with a semicolon, which url.ParseQuery would not.
+func formParameters(encoded string) []parameter {
+	var parameters []parameter
+	for pair := range strings.SplitSeq(encoded, "&") {
+		if name, value, _ := strings.Cut(pair, "="); name != "" {
+			parameters = append(parameters, parameter{name: unescape(name), value: unescape(value)})
+		}
+	}
+	return parameters
+}
+
+func unescape(text string) string {
+	if plain, err := url.QueryUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
+
+func multipartParameters(body, boundary string) []parameter {
+	var parameters []parameter
+	reader := multipart.NewReader(strings.NewReader(body), boundary)
+	for {
+		part, err := reader.NextPart()
+		if err != nil {
+			return parameters
+		}
+		value, _ := io.ReadAll(part)
+		parameters = append(parameters, parameter{name: part.FormName(), value: string(value)})
+	}
+}
+
+// jsonParameters lists every member of every object. The items of an array take its name.
+func jsonParameters(body string) []parameter {
+	type level struct {
+		isObject, hasName bool
+		name              string
+	}
+	var parameters []parameter
+	levels, depth := []level{{}}, -1
+	decoder := json.NewDecoder(strings.NewReader(body))
+	decoder.UseNumber()
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return parameters
+		}
+		top := &levels[len(levels)-1]
+		delimiter, _ := token.(json.Delim)
+		if delimiter == '}' || delimiter == ']' {
+			if top.isObject {
+				depth--
+			}
+			levels = levels[:len(levels)-1]
+			continue
+		}
+		if top.isObject && !top.hasName {
+			top.name, top.hasName = fmt.Sprint(token), true
+			continue
+		}
+		top.hasName = false
+		p := parameter{name: top.name, depth: max(depth, 0)}
+		if delimiter != 0 {
+			levels = append(levels, level{isObject: delimiter == '{', name: top.name})
+		} else if token != nil {
+			p.value = fmt.Sprint(token)
+		}
+		if delimiter == '{' {
+			depth++
+		}
+		if p.name != "" {
+			parameters = append(parameters, p)
+		}
+	}
+}

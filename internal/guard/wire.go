@@ -1,0 +1,136 @@
+package guard
+
+import (
+	"net/http"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+)
+
+// Wire is the second net: it judges a request that the step caused, before the request leaves.
+// Where a request may commit something and the evidence is thin, it pauses.
+func Wire(s Step, r Request, strict bool) Verdict {
+	sent := readRequest(r)
+	s = s.resolved()
+	said := s.meaning()
+	if sent.method == http.MethodGet && (!strict || r.isSafe()) {
+		return judgeGet(s, said, r, sent)
+	}
+	verdict := judgeChange(s, said, r, sent)
+	if strict && !verdict.Pause {
+		return Verdict{Pause: true, Why: "the strict guard holds every request that may change something"}
+	}
+	return verdict
+}
+
+// passive is the meaning of a step that presses nothing, so that its requests are the page's own.
+const passive = "passive"
+
+// meaning is what the person or agent who takes the step expects of it.
+func (s Step) meaning() meaning {
+	c := s.Control
+	switch s.Action {
+	case api.Click:
+		m := c.meaning()
+		switch harm := c.asked(); {
+		case c.shows() || c.takesText() || c.isItem():
+			return meaning{class: topic}
+		case harm != "" && !m.is(refusal) && !m.isClear() && c.Href == "" && !c.chooses():
+			return meaning{class: writes, harm: harm}
+		case c.chooses() && m.is(topic, refusal):
+			return meaning{class: unclear} // a switch is named after what it sets
+		}
+		return m
+	case api.Select:
+		if m := readName(c.Name); m.is(looks) && !readProse(c.Name).isPrompt() || readProse(c.Name).hits.Has(view) {
+			return meaning{class: looks}
+		}
+		return meaning{class: unclear, harm: readName(s.Option).harm}
+	case api.Press:
+		return s.meaningOfKey()
+	case api.Type, api.Hover, api.RightClick, api.Scroll, api.Wait, api.Back, api.Forward, api.Reload, api.Tab, api.NewTab, api.CloseTab, "open":
+		return meaning{class: passive}
+	}
+	return meaning{class: unclear}
+}
+
+// isPrompt reports whether a name such as "Select a role" only asks for a choice.
+func (w wording) isPrompt() bool { return w.hits.Has(access, topic, standing) }
+
+func (s Step) meaningOfKey() meaning {
+	key, modified := s.key()
+	c := s.Control
+	switch {
+	case key == "enter" && (c.Role == "searchbox" || c.takesText() && readName(c.Name).is(looks)):
+		return meaning{class: looks}
+	case key == "enter", modified && key == "s":
+		return meaning{class: unclear}
+	case c.takesText(), len(key) > 1 && key != "delete" && key != "backspace" && key != "space": // typing, Tab, Escape, the arrows
+		return meaning{class: passive}
+	}
+	return meaning{class: unclear} // a shortcut
+}
+
+// judgeGet pauses the few GETs that act. Most addresses with "delete" in them show a form that
+// asks first; one that acts carries a token against forgery, or names its victim in the query.
+func judgeGet(s Step, said meaning, r Request, sent reading) Verdict {
+	if !sent.isClear() || sent.harm == pay || sent.harm == send && !said.isClear() {
+		return Verdict{}
+	}
+	byScript := !r.Navigation && !s.Control.opens() && (said.harm == sent.harm || said.is(unclear, assent, generic) && sent.harm == destroy)
+	if byScript || sent.signed || sent.aimed && sent.harm == destroy && !s.Control.opens() {
+		return pause(sent.harm)
+	}
+	return Verdict{}
+}
+
+func judgeChange(s Step, said meaning, r Request, sent reading) Verdict {
+	switch {
+	case sent.isClear():
+		// A form's buttons share its address, so its Cancel and its Preview post to /send too.
+		if r.Navigation && said.is(refusal, looks) && sent.sharedAddress && (said.is(refusal) || sent.previews) || said.is(marks) && sent.bare {
+			return Verdict{}
+		}
+		return pause(sent.harm)
+	case sent.proven, r.Beacon && !sent.is(writes):
+		return Verdict{}
+	case r.Navigation && isHarmlessForm(said, sent), !r.Navigation && isHarmlessCall(s, said, r, sent):
+		return Verdict{}
+	case said.harm != "":
+		return pause(said.harm)
+	case said.is(writes), sent.is(writes):
+		return pause(writes)
+	}
+	return pause(unclear)
+}
+
+func isHarmlessForm(said meaning, sent reading) bool {
+	switch said.class {
+	case looks, marks, refusal:
+		return true
+	case topic:
+		return !sent.is(writes)
+	case generic, unclear, passive:
+		return sent.is(looks, marks)
+	}
+	return false
+}
+
+func isHarmlessCall(s Step, said meaning, r Request, sent reading) bool {
+	c := s.Control
+	switch {
+	case said.is(marks):
+		return true
+	case said.is(passive):
+		return !sent.is(writes) || sent.harm == "" && (s.Action == api.Type || s.Action == api.Press) // autosave
+	case sent.is(looks, topic, marks, ambient):
+		// "New user" loads its form's options by POST. But with no body nothing shows that a request
+		// only asks, and a page may just post to its own address.
+		return !said.is(writes, assent) && !said.isClear() || r.Body != "" && r.URL != s.URL && !sent.is(topic) || sent.is(ambient) && sent.alone
+	case sent.is(writes):
+		return false
+	case said.is(looks, topic, refusal), c.opens() && r.Body != "":
+		return true
+	}
+	// A link led to a page, and this is that page loading its content.
+	return said.is(unclear) && s.Action == api.Click && c.Role == "link" && r.URL != c.Href && (c.Href != "" || r.Body != "")
+}
