@@ -4,6 +4,8 @@ import (
 	"context"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Caller says who makes a call, and with which settings. A front vouches for it.
@@ -34,6 +36,9 @@ type Browser struct {
 	Headless bool     `json:"headless,omitempty"`
 	Endpoint string   `json:"endpoint,omitempty"` // a running Chrome; may hold {member}
 }
+
+// MemberPlaceholder stands for the member's name in an endpoint.
+const MemberPlaceholder = "{member}"
 
 // Policy holds the policy flags. Its zero value is the default.
 type Policy struct {
@@ -72,4 +77,14 @@ func Name(kind, name string) (string, error) {
 		return "", Errorf(BadInput, "%.80q is not a %s name. Use up to 63 letters, digits, '.', '_' and '-', starting with a letter or digit.", name, kind)
 	}
 	return strings.ToLower(name), nil
+}
+
+const maxRoom = 200
+
+// CheckRoom checks the name of a room. Chat platforms choose those, so any short line of text will do.
+func CheckRoom(room string) error {
+	if room == "" || len(room) > maxRoom || !utf8.ValidString(room) || strings.ContainsFunc(room, unicode.IsControl) {
+		return Errorf(BadInput, "%.80q is not a room's name. Use one line of text, of at most %d bytes.", room, maxRoom)
+	}
+	return nil
 }

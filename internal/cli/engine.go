@@ -1,3 +1,75 @@
 package cli
 
-type engineCommands struct{}
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"text/tabwriter"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+)
+
+type engineCommands struct {
+	Status       statusCommand  `cmd:"" help:"Show the engine, its browsers and its runs. It never starts the engine."`
+	Stop         stopCommand    `cmd:"" help:"End the engine and its Chromes. Sign-ins and open runs are kept."`
+	PrintVersion versionCommand `cmd:"" name:"version" help:"Print the version."`
+}
+
+type statusCommand struct {
+	JSON bool `help:"Print one JSON object."`
+}
+
+func (c *statusCommand) Run(ctx context.Context, a *app) error {
+	status, err := a.link.Status(ctx)
+	switch {
+	case err != nil:
+		return err
+	case c.JSON:
+		return a.printJSON(status)
+	case !status.Running:
+		fmt.Fprintln(a.stdout, "The engine is not running. The first call that needs it starts it.")
+		return nil
+	}
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "The engine is running at %s (process %d, version %s).\nIts log is %s\n", status.URL, status.PID, status.Version, a.home.Log())
+	if len(status.Browsers) > 0 {
+		fmt.Fprintln(table, "\nMEMBER\tPROFILE\tCHROME")
+	}
+	for _, b := range status.Browsers {
+		if b.Ephemeral {
+			b.Profile = "(ephemeral)"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", b.Member, cmp.Or(b.Profile, "(attached)"), cmp.Or(b.Endpoint, "process "+strconv.Itoa(b.PID)))
+	}
+	if len(status.Runs) > 0 {
+		fmt.Fprintln(table, "\nRUN\tMEMBER\tROOM\tSTEPS\tPAUSE\tAT\tLIVE")
+	}
+	for _, r := range status.Runs {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\t%s\t%s\n", r.Run, r.Member, r.Room, r.Steps, cmp.Or(r.Pause, "-"), cmp.Or(r.Origin, "-"), r.Live)
+	}
+	return table.Flush()
+}
+
+type stopCommand struct{}
+
+func (*stopCommand) Run(ctx context.Context, a *app) error {
+	switch stopped, err := a.link.Stop(ctx); {
+	case err != nil:
+		return err
+	case stopped:
+		fmt.Fprintln(a.stdout, "The engine has stopped.")
+	default:
+		fmt.Fprintln(a.stdout, "The engine was not running.")
+	}
+	return nil
+}
+
+type versionCommand struct{}
+
+func (*versionCommand) Run(a *app) error {
+	_, err := fmt.Fprintln(a.stdout, versionLine())
+	return err
+}
+
+func versionLine() string { return "roombrowser " + api.Version }
