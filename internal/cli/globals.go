@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"os/user"
 	"path/filepath"
 	"regexp"
@@ -21,13 +22,13 @@ type globals struct {
 	Member    string `group:"Who and where" placeholder:"NAME" help:"The person whose browser this is. Default: the OS user."`
 	Room      string `group:"Who and where" placeholder:"NAME" help:"Share a run with every front that names this room."`
 
-	Profile   string   `group:"Browser" placeholder:"NAME" help:"A further lasting profile of the member's."`
-	Ephemeral bool     `group:"Browser" help:"A blank profile that is gone when its run closes."`
-	Auth      string   `group:"Browser" placeholder:"NAME" help:"Load this bundle of sign-ins before the run opens."`
-	Chrome    string   `group:"Browser" placeholder:"PATH" help:"The Chrome, Chromium or Edge to start."`
-	ChromeArg []string `group:"Browser" placeholder:"ARG" sep:"none" help:"A further argument for Chrome, such as --lang=de. Repeatable."`
-	Headless  bool     `group:"Browser" help:"Show no window, even where there is a display."`
-	Endpoint  string   `group:"Browser" placeholder:"URL" env:"ROOMBROWSER_ENDPOINT,BNBLOC_BROWSER_ENDPOINT" help:"A running Chrome to attach to, as http or ws. It may hold {member}."`
+	Profile   string     `group:"Browser" placeholder:"NAME" help:"A further lasting profile of the member's."`
+	Ephemeral bool       `group:"Browser" help:"A blank profile that is gone when its run closes."`
+	Auth      string     `group:"Browser" placeholder:"NAME" help:"Load this bundle of sign-ins before the run opens."`
+	Chrome    string     `group:"Browser" placeholder:"PATH" help:"The Chrome, Chromium or Edge to start."`
+	ChromeArg chromeArgs `group:"Browser" placeholder:"ARG" sep:"none" help:"A further argument for Chrome, such as --lang=de. Repeatable."`
+	Headless  bool       `group:"Browser" help:"Show no window, even where there is a display."`
+	Endpoint  string     `group:"Browser" placeholder:"URL" env:"ROOMBROWSER_ENDPOINT,BNBLOC_BROWSER_ENDPOINT" help:"A running Chrome to attach to, as http or ws. It may hold {member}."`
 
 	Approval  string   `group:"Policy" enum:"owner,chat" default:"owner" help:"Who approves a paused step: the owner, or with chat a confirmed repeat."`
 	Guard     string   `group:"Policy" enum:"normal,strict" default:"normal" help:"With strict, every state-changing request and every further site pauses."`
@@ -75,19 +76,28 @@ func (g globals) settings() (who api.Caller, err error) {
 	return who, err
 }
 
-// nextChromeArg finds where one argument ends in a variable that holds several. An argument may
-// itself hold spaces and commas, as a user agent or a list of features does.
+// chromeArgs are values that look like flags themselves. A variable holds several.
+type chromeArgs []string
+
+// nextChromeArg finds where one argument ends. It may itself hold spaces and commas, as a user agent does.
 var nextChromeArg = regexp.MustCompile(`[\s,]+--`)
 
-func (g globals) browser() (browser api.Browser, err error) {
-	browser = api.Browser{Path: g.Chrome, Headless: g.Headless, Endpoint: strings.TrimSpace(g.Endpoint)}
-	for _, value := range g.ChromeArg {
-		for line := range strings.Lines(nextChromeArg.ReplaceAllString(value, "\n--")) {
-			if arg := strings.TrimSpace(line); arg != "" {
-				browser.Args = append(browser.Args, arg)
-			}
+// Decode implements kong.MapperValue.
+func (args *chromeArgs) Decode(ctx *kong.DecodeContext) error {
+	token := ctx.Scan.Pop()
+	if token.IsEOL() {
+		return errors.New("expected an argument for Chrome, such as --lang=de")
+	}
+	for line := range strings.Lines(nextChromeArg.ReplaceAllString(token.String(), "\n--")) {
+		if arg := strings.TrimSpace(line); arg != "" {
+			*args = append(*args, arg)
 		}
 	}
+	return nil
+}
+
+func (g globals) browser() (browser api.Browser, err error) {
+	browser = api.Browser{Path: g.Chrome, Args: g.ChromeArg, Headless: g.Headless, Endpoint: strings.TrimSpace(g.Endpoint)}
 	if g.Chrome != "" && filepath.Base(g.Chrome) != g.Chrome { // a path, which the engine would read from another folder
 		browser.Path, err = absolute(g.Chrome)
 	}
