@@ -85,6 +85,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 }
 
 func newParser(commands *root, options ...kong.Option) (*kong.Kong, error) {
+	commands.callCommands = newCallCommands()
 	return kong.New(commands, append(options,
 		kong.Name("roombrowser"),
 		kong.Description("The browser that a chat-room agent operates for a person. To see it work, run: roombrowser demo"),

@@ -43,10 +43,8 @@ func (c *statusCommand) Run(ctx context.Context, a *app) error {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", b.Member, cmp.Or(b.Profile, "(attached)"), cmp.Or(b.Endpoint, "process "+strconv.Itoa(b.PID)))
 	}
 	if len(status.Runs) > 0 {
-		fmt.Fprintln(table, "\nRUN\tMEMBER\tROOM\tSTEPS\tPAUSE\tAT\tLIVE")
-	}
-	for _, r := range status.Runs {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\t%s\t%s\n", r.Run, r.Member, r.Room, r.Steps, cmp.Or(r.Pause, "-"), cmp.Or(r.Origin, "-"), r.Live)
+		fmt.Fprintln(table)
+		printRuns(table, status.Runs)
 	}
 	return table.Flush()
 }

@@ -29,12 +29,17 @@ func clientCanAsk(ctx context.Context) bool {
 	return offer != nil && (offer.Form != nil || offer.URL == nil) // an empty offer means forms
 }
 
+// awaitsApproval leaves out the ask action, whose answer takes a look at the page.
+func awaitsApproval(answer api.Answer) bool {
+	return answer.Question != nil && answer.Head.Pause != api.Asked
+}
+
 // askWithinCall serves protocols before 2026-07-28, where the server sends a request of its own.
 // mcp-go can bridge askByRetry to them, but then a client that fails to ask fails the whole call,
 // and the model never learns of the pause.
 func askWithinCall(ctx context.Context, job job) api.Answer {
 	answer := job.start(ctx)
-	for answer.Question != nil {
+	for awaitsApproval(answer) {
 		asking, cancel := context.WithTimeout(ctx, patience)
 		response, err := server.ServerFromContext(ctx).RequestElicitation(asking, mcp.ElicitationRequest{Params: form(answer.Question)})
 		cancel()
@@ -67,7 +72,7 @@ func askByRetry(ctx context.Context, job job, retry mcp.MultiRoundTripParams) *m
 		}
 		answer = job.settle(ctx, answer, approve)
 	}
-	if answer.Question == nil {
+	if !awaitsApproval(answer) {
 		return result(answer)
 	}
 	state, _ := json.Marshal(answer) // plain data always encodes

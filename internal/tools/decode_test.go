@@ -105,7 +105,8 @@ func TestDescriptionMatchesTheServicesArguments(t *testing.T) {
 		var fields []string
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(tool.newArgs()).Elem()) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if !slices.Contains([]string{"", "viewport"}, name) { // only a procedure sets a viewport
+			onlyForProcedures := tool.Verb == Open.Verb && slices.Contains([]string{"viewport", "caption", "stage"}, name)
+			if name != "" && !onlyForProcedures {
 				fields = append(fields, name)
 			}
 		}
