@@ -1,0 +1,120 @@
+// @ts-check
+// What Chrome draws outside the page, and so is in no frame: native dialogs and the options of a <select>.
+import { byId, changeDetector, make, setText, typed } from './dom.js';
+import { focusKeyboard } from './keyboard.js';
+
+/** @import { Send, State } from './protocol.js' */
+
+/** @type {Record<string, {title: string, accept: string}>} */
+const dialogWords = {
+  beforeunload: { title: 'Leave this page?', accept: 'Leave' },
+  credentials: { title: 'The site asks for a name and password', accept: 'Sign in' },
+};
+
+/**
+ * Shows a prompt or takes it away. One that goes hands the keys back to the page.
+ * @param {HTMLElement} prompt
+ * @param {boolean} open
+ */
+function setOpen(prompt, open) {
+  if (!open && prompt.contains(document.activeElement)) focusKeyboard();
+  prompt.hidden = !open;
+}
+
+/**
+ * Everyone who may see the page sees its dialog; the controller answers it.
+ * @param {Send} send
+ * @returns {(state: State) => void}
+ */
+export function dialogPrompt(send) {
+  const form = byId('dialog');
+  const user = typed('dialog-user', HTMLInputElement);
+  const text = typed('dialog-text', HTMLInputElement);
+  const changed = changeDetector();
+
+  /** @param {boolean} accept */
+  function answer(accept) {
+    send(accept ? { type: 'dialog', accept, user: user.value, text: text.value } : { type: 'dialog', accept });
+    text.value = '';
+  }
+
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    answer(true);
+  });
+  form.addEventListener('keydown', (event) => {
+    if (event.key === 'Escape') answer(false);
+  });
+  byId('dialog-dismiss').addEventListener('click', () => answer(false));
+
+  return ({ dialog, driving }) => {
+    if (!changed([dialog, driving])) return;
+    setOpen(form, dialog !== undefined);
+    user.value = '';
+    text.value = dialog?.default ?? '';
+    if (!dialog) return;
+    const credentials = dialog.kind === 'credentials';
+    const takesText = credentials || dialog.kind === 'prompt';
+    const words = dialogWords[dialog.kind] ?? { title: 'The page says', accept: 'OK' };
+    setText('dialog-title', words.title);
+    setText('dialog-message', dialog.message);
+    setText('dialog-accept', words.accept);
+    setText('dialog-text-label', credentials ? 'Password' : 'Your answer');
+    text.type = credentials ? 'password' : 'text';
+    byId('dialog-user-row').hidden = !driving || !credentials;
+    byId('dialog-text-row').hidden = !driving || !takesText;
+    byId('dialog-dismiss').hidden = dialog.kind === 'alert';
+    byId('dialog-actions').hidden = !driving;
+    if (credentials) user.focus();
+    else (takesText ? text : byId('dialog-accept')).focus();
+  };
+}
+
+/**
+ * @param {Send} send
+ * @returns {(state: State) => void}
+ */
+export function optionsPrompt(send) {
+  const form = byId('chooser');
+  const list = byId('options');
+  const changed = changeDetector();
+
+  function cancel() {
+    for (const action of ['down', 'up']) send({ type: 'key', action, key: 'Escape', code: 'Escape' });
+  }
+
+  byId('chooser-cancel').addEventListener('click', cancel);
+  form.addEventListener('keydown', (event) => {
+    if (event.key === 'Escape') cancel();
+    const next = optionAfter([...list.querySelectorAll('button')], event.key);
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
+  });
+
+  return (state) => {
+    const options = state.driving ? state.options ?? [] : [];
+    if (!changed(options)) return;
+    setOpen(form, options.length > 0);
+    list.replaceChildren();
+    options.forEach((label, index) => {
+      list.append(make('button', { type: 'button', dir: 'auto', tabIndex: index ? -1 : 0, onclick: () => send({ type: 'choose', index }) }, label));
+    });
+    list.querySelector('button')?.focus();
+  };
+}
+
+/**
+ * Where a key moves the focus among the options, as in a native list.
+ * @param {HTMLButtonElement[]} options
+ * @param {string} key
+ */
+function optionAfter(options, key) {
+  const at = options.findIndex((option) => option === document.activeElement);
+  if (key.length === 1 && key !== ' ') {
+    return [...options.slice(at + 1), ...options].find((option) => option.textContent?.toLowerCase().startsWith(key.toLowerCase()));
+  }
+  /** @type {Record<string, number>} */
+  const moves = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: options.length - 1 };
+  return options[moves[key] ?? -1];
+}

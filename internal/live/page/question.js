@@ -1,0 +1,103 @@
+// @ts-check
+// The card that says what the run waits for, and lets its owner answer.
+import { byId, changeDetector, make, setText, typed } from './dom.js';
+
+/** @import { Pause, Send, State } from './protocol.js' */
+
+/** @type {Record<string, string>} */
+const titles = {
+  irreversible: 'Approve this step?',
+  leaving_site: 'Go to another site?',
+  upload: 'Upload this file?',
+  sign_in: 'Please sign in',
+  asked: 'The agent asks you',
+};
+
+/** A question that takes another's place cannot be approved at once, or a click meant for the first would do it. */
+const readingMs = 800;
+
+const card = byId('question');
+const reply = typed('reply', HTMLInputElement);
+const approve = typed('approve', HTMLButtonElement);
+
+/**
+ * @param {Send} send
+ * @returns {(state: State) => void}
+ */
+export function questionCard(send) {
+  const factsChanged = changeDetector();
+  /** @type {State | undefined} */
+  let shown;
+
+  /** @param {boolean} yes */
+  function answer(yes) {
+    if (!shown?.pause) return;
+    send({ type: 'answer', id: shown.pause.id, approve: yes, text: reply.value });
+    if (shown.pause.kind === 'asked' && shown.driving) send({ type: 'release' });
+  }
+
+  approve.addEventListener('click', () => answer(true));
+  byId('decline').addEventListener('click', () => answer(false));
+  byId('sign-in').addEventListener('click', () => send({ type: shown?.driving ? 'release' : 'take' }));
+  card.addEventListener('submit', (event) => {
+    event.preventDefault();
+    if (shown?.pause?.kind === 'asked') answer(true);
+  });
+
+  return (state) => {
+    const [before, { pause }] = [shown?.pause, state];
+    shown = state;
+    card.hidden = !pause;
+    if (!pause) return;
+    if (factsChanged(pause)) byId('facts').replaceChildren(...factsOf(pause));
+    showWords(state, pause);
+    if (pause.id === before?.id) return;
+    reply.value = '';
+    if (before) {
+      approve.disabled = true;
+      setTimeout(() => { approve.disabled = false; }, readingMs);
+    }
+    // The heading gets the focus, since a key that was on its way must not press Approve.
+    if (state.you === 'owner' && !state.driving) byId('question-title').focus({ preventScroll: true });
+  };
+}
+
+/**
+ * @param {State} state
+ * @param {Pause} pause
+ */
+function showWords(state, pause) {
+  const mine = state.you === 'owner';
+  const [signIn, asked] = [pause.kind === 'sign_in', pause.kind === 'asked'];
+  setText('question-title', mine ? titles[pause.kind] ?? 'The run needs you' : `Waiting for ${state.owner}`);
+  setText('question-reason', pause.reason);
+  setText('question-hint', mine ? hintFor(state, pause) : '');
+  setText('approve', asked ? 'Done' : 'Approve');
+  setText('sign-in', state.driving ? 'I have signed in' : 'Take over and sign in');
+  byId('question-actions').hidden = !mine;
+  byId('reply-row').hidden = !mine || !asked;
+  byId('sign-in').hidden = !signIn;
+  byId('decline').hidden = signIn;
+  approve.hidden = signIn;
+}
+
+/**
+ * @param {State} state
+ * @param {Pause} pause
+ */
+function hintFor(state, pause) {
+  if (pause.kind === 'sign_in') return 'The agent cannot see this page or what you type, and nor can anyone else on this link.';
+  if (pause.kind === 'asked' && !state.driving) return 'Take over first if you need to use the page.';
+  return '';
+}
+
+/** @param {Pause} pause */
+function factsOf({ site, control, request, values = [] }) {
+  /** @type {(name: string, value: string) => HTMLElement[]} */
+  const row = (name, value) => [make('dt', { dir: 'auto' }, name), make('dd', { dir: 'auto' }, value)];
+  return [
+    ...Object.entries({ Site: site, Step: control, Request: request }).flatMap(([name, value]) => (value ? row(name, value) : [])),
+    ...(values.length ? [make('dt', { className: 'values' }, 'In the form')] : []),
+    ...values.flatMap(({ name, value }) => row(name, value)),
+  ];
+}
