@@ -1,6 +1,12 @@
 // Package picture draws marks and masks on pictures of a page, so that the page itself is never changed.
 package picture
 
+import (
+	"image"
+	"math"
+	"slices"
+)
+
 // Box is a rectangle in the picture's pixels, which are CSS pixels of the viewport.
 type Box struct {
 	X      float64 `json:"x"`
@@ -23,3 +29,18 @@ const (
 	Spotlight = "spotlight" // everything but Box is dimmed
 	Annotate  = "annotate"  // a frame with Text beside it
 )
+
+// Drawable returns the marks whose boxes are finite, as what a page measures need not be.
+func Drawable(marks []Mark) []Mark {
+	return slices.DeleteFunc(slices.Clone(marks), func(m Mark) bool {
+		sum := m.Box.X + m.Box.Y + m.Box.Width + m.Box.Height
+		return math.IsNaN(sum) || math.IsInf(sum, 0)
+	})
+}
+
+// pixels is the smallest rectangle that holds the box at that scale.
+func (b Box) pixels(scale float64) image.Rectangle {
+	const far = 1 << 20 // beyond any picture, and safe to add to
+	at := func(round func(float64) float64, v float64) int { return int(round(min(max(v*scale, -far), far))) }
+	return image.Rect(at(math.Floor, b.X), at(math.Floor, b.Y), at(math.Ceil, b.X+b.Width), at(math.Ceil, b.Y+b.Height))
+}

@@ -1,0 +1,69 @@
+package journal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+)
+
+// version is the format of the log. Fields may be added without raising it.
+const version = 1
+
+var errNoHeader = errors.New("its first line is missing or damaged")
+
+// entry is one line of the log: the header, a step, a setting, or the picture of an earlier step.
+type entry struct {
+	Version int      `json:"version,omitempty"`
+	Header  *Header  `json:"header,omitempty"`
+	Step    *Step    `json:"step,omitempty"`
+	Setting *Setting `json:"setting,omitempty"`
+	Of      int      `json:"of,omitempty"`
+	Picture *Picture `json:"picture,omitempty"`
+}
+
+// story is what a log's entries add up to.
+type story struct {
+	header  *Header
+	setting Setting
+	steps   []Step // by rising N, with gaps where lines were damaged
+}
+
+func (s *story) add(e entry) error {
+	switch {
+	case s.header == nil:
+		return s.begin(e)
+	case e.Setting != nil:
+		s.setting = *e.Setting
+	case e.Step != nil && e.Step.N > s.last() && e.Step.N < math.MaxInt32 && e.Step.Picture.inFolder():
+		s.steps = append(s.steps, *e.Step)
+	case e.Picture != nil && e.Picture.inFolder():
+		if i, ok := slices.BinarySearchFunc(s.steps, e.Of, func(s Step, n int) int { return cmp.Compare(s.N, n) }); ok {
+			s.steps[i].Picture = *e.Picture
+		}
+	}
+	return nil
+}
+
+func (s *story) begin(e entry) error {
+	switch {
+	case e.Version > version:
+		return fmt.Errorf("it has version %d, and this roombrowser reads up to %d; update roombrowser", e.Version, version)
+	case e.Version < 1 || e.Header == nil:
+		return errNoHeader
+	}
+	s.header = e.Header
+	return nil
+}
+
+func (s *story) last() int {
+	if len(s.steps) == 0 {
+		return 0
+	}
+	return s.steps[len(s.steps)-1].N
+}
+
+// inFolder keeps a damaged journal from putting another file of the machine in a replay.
+func (p Picture) inFolder() bool { return p.File == "" || filepath.IsLocal(p.File) }
