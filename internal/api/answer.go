@@ -33,7 +33,7 @@ type Head struct {
 	Dialog     string   `json:"dialog,omitempty"`
 	Tabs       int      `json:"tabs,omitempty"`
 	Files      []string `json:"files,omitempty"`
-	Closed     []Closed `json:"closed,omitempty"`
+	Closed     []Closed `json:"closed,omitzero"`
 	Workspace  string   `json:"workspace,omitempty"`
 }
 

@@ -11,6 +11,7 @@ import (
 )
 
 type engineCommands struct {
+	Serve        serveCommand   `cmd:"" help:"Run the engine in the foreground, as a team's server."`
 	Status       statusCommand  `cmd:"" help:"Show the engine, its browsers and its runs. It never starts the engine."`
 	Stop         stopCommand    `cmd:"" help:"End the engine and its Chromes. Sign-ins and open runs are kept."`
 	PrintVersion versionCommand `cmd:"" name:"version" help:"Print the version."`

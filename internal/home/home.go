@@ -56,6 +56,9 @@ func (h Home) Bundles() string { return h.join("bundles") }
 // Journals is the folder that has a folder for each open run.
 func (h Home) Journals() string { return h.join("journals") }
 
+// Shares is the folder that says which replay each shared link leads to.
+func (h Home) Shares() string { return h.join("shares") }
+
 // Scratch is a folder that each new engine empties. It holds the ephemeral profiles.
 func (h Home) Scratch() string { return h.join("scratch") }
 

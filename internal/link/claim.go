@@ -40,9 +40,8 @@ func ClaimHome(ctx context.Context, h home.Home, displace bool) (*Claim, error) 
 		case err != nil:
 			return nil, err
 		case locked:
-			if err := os.WriteFile(pidPath(h), []byte(strconv.Itoa(os.Getpid())), 0o600); err != nil {
-				return nil, errors.Join(err, claim.Release())
-			}
+			// Only Stop's last resort needs this, so a full disk need not keep the engine from starting.
+			_ = os.WriteFile(pidPath(h), []byte(strconv.Itoa(os.Getpid())), 0o600)
 			return claim, nil
 		case displace:
 			if _, err := MakeWay.DoIfRunning(ctx, other, api.Caller{}, Nothing{}); err != nil && !errors.Is(err, ErrNotRunning) {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/home"
@@ -29,6 +30,10 @@ type Client struct {
 	home      home.Home
 	browser   api.Browser
 	transport *http.Transport
+
+	// settled is set once this front has seen to an engine's start. From then on it takes any build:
+	// after an upgrade, the program that it would start is no longer its own.
+	settled atomic.Bool
 }
 
 // New returns a Client for the engine of h, and touches nothing until the first call.
@@ -45,7 +50,11 @@ func (c *Client) Disconnect() { c.transport.CloseIdleConnections() }
 
 func (c *Client) sendOrStart(ctx context.Context, name string, in, out any) error {
 	for starts := 0; ; starts++ {
-		err := c.send(ctx, name, Build(), in, out)
+		build := Build()
+		if c.settled.Load() {
+			build = ""
+		}
+		err := c.send(ctx, name, build, in, out)
 		switch {
 		case !errors.Is(err, ErrNotRunning):
 			return err
@@ -55,6 +64,7 @@ func (c *Client) sendOrStart(ctx context.Context, name string, in, out any) erro
 		if err := c.start(ctx); err != nil {
 			return err
 		}
+		c.settled.Store(true)
 	}
 }
 

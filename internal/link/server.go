@@ -21,10 +21,10 @@ type Server struct {
 	calls map[string]func(context.Context, *json.Decoder) (any, error)
 }
 
-// Admit decides on each call before it is read. With a stranger, the front is of another Build and would
-// start its own engine if this one ended. If ok is false the front is told that this engine is stopping;
+// Admit decides on each call before it is read. A stranger is a front of another Build that would start
+// its own engine if this one ended. If ok is false the front is told that this engine is stopping;
 // otherwise done is called when the call is over.
-type Admit func(stranger bool) (done func(), ok bool)
+type Admit func(call string, stranger bool) (done func(), ok bool)
 
 // NewServer returns a Server that has no calls yet.
 func NewServer(admit Admit) *Server {
@@ -43,8 +43,8 @@ func Handle[In, Out any](s *Server, call Call[In, Out], answer func(ctx context.
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	build := r.Header.Get(buildHeader)
-	done, ok := s.admit(build != "" && build != Build())
+	name, build := strings.TrimPrefix(r.URL.Path, "/"), r.Header.Get(buildHeader)
+	done, ok := s.admit(name, build != "" && build != Build())
 	if !ok {
 		w.Header().Set("Connection", "close")
 		w.WriteHeader(http.StatusServiceUnavailable)
@@ -52,7 +52,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	defer done()
 
-	out, err := s.answer(w, r)
+	out, err := s.answer(w, r, name)
 	if err != nil {
 		failure := api.Error{Code: api.CodeOf(err), Reason: err.Error()}
 		if known, ok := errors.AsType[*api.Error](err); ok {
@@ -66,8 +66,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = encoder.Encode(out) // it fails only when the front has gone
 }
 
-func (s *Server) answer(w http.ResponseWriter, r *http.Request) (any, error) {
-	name := strings.TrimPrefix(r.URL.Path, "/")
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, name string) (any, error) {
 	call, ok := s.calls[name]
 	if !ok {
 		return nil, tooOld("it has no call " + name)

@@ -117,10 +117,13 @@ func (c *Client) spawn(ctx context.Context) error {
 }
 
 // engineEnv is the environment of a background engine. It serves every front, so it inherits
-// neither this one's settings nor its secrets, only its choice of Chrome.
+// neither this one's settings nor its secrets, only its choice of Chrome and the engine's own limits.
 func engineEnv(environ []string, browser api.Browser) []string {
 	env := slices.DeleteFunc(slices.Clone(environ), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
+		if strings.HasPrefix(name, "ROOMBROWSER_MAX_") || strings.HasPrefix(name, "ROOMBROWSER_IDLE_") {
+			return false
+		}
 		return strings.HasPrefix(name, "ROOMBROWSER_") || strings.HasPrefix(name, "BNBLOC_") ||
 			strings.HasSuffix(name, "_PASSWORD") || strings.HasSuffix(name, "_API_KEY")
 	})

@@ -1,0 +1,57 @@
+package engine
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/home"
+	"github.com/roombrowser/roombrowser/internal/site"
+)
+
+// checkCaller checks what becomes a path or picks a browser, and gives it one spelling.
+// Afterwards Profile is set exactly when the Chrome is a lasting one of ours.
+func checkCaller(who api.Caller) (_ api.Caller, err error) {
+	if who.Member, err = api.Name("member", who.Member); err != nil {
+		return who, err
+	}
+	switch {
+	case who.Browser.Endpoint != "" && (who.Profile != "" || who.Ephemeral || who.Auth != ""):
+		return who, api.Errorf(api.BadInput, "With --endpoint the profile is that Chrome's own, so --profile, --ephemeral and --auth cannot be used. Drop them, or drop --endpoint.")
+	case who.Browser.Endpoint != "":
+		_, err = endpointOf(who.Browser.Endpoint, "1") // a name that will do in any part of an address
+	case who.Ephemeral && who.Profile != "":
+		return who, api.Errorf(api.BadInput, "--ephemeral is a blank profile, so it cannot go with --profile. Drop one of them.")
+	case !who.Ephemeral:
+		who.Profile, err = api.Name("profile", cmp.Or(who.Profile, home.DefaultProfile))
+	}
+	if err != nil {
+		return who, err
+	}
+	// CheckPolicy sorts in place, and callers over HTTP share their lists.
+	p := &who.Policy
+	p.TrustSites, p.AllowSites, p.BlockSites = slices.Clone(p.TrustSites), slices.Clone(p.AllowSites), slices.Clone(p.BlockSites)
+	return who, site.CheckPolicy(p)
+}
+
+// endpointOf is the address of a member's Chrome. It may hold a secret, so errors never quote it.
+func endpointOf(pattern, member string) (*url.URL, error) {
+	u, err := url.Parse(strings.ReplaceAll(pattern, api.MemberPlaceholder, member))
+	if err != nil || u.Hostname() == "" || defaultPort(u.Scheme) == "" {
+		return nil, api.Errorf(api.BadInput, "--endpoint must be an http or ws address, such as http://127.0.0.1:9222 or ws://chrome-{member}:9222.")
+	}
+	return u, nil
+}
+
+// defaultPort is "" for a scheme that reaches no server.
+func defaultPort(scheme string) string {
+	switch scheme {
+	case "http", "ws":
+		return "80"
+	case "https", "wss":
+		return "443"
+	}
+	return ""
+}

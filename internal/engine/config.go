@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"log/slog"
+	"net"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+)
+
+// Config is how an engine is set up.
+type Config struct {
+	// Background says that a front started the engine, so it ends by itself when idle.
+	Background bool
+
+	Listen    string // "" is loopback, on the last engine's port
+	PublicURL string
+
+	// Remote is the pattern for callers over HTTP: their browser and policy, and the workspace that
+	// holds each member's own. Its Member is the person at this machine.
+	Remote api.Caller
+
+	Limits Limits
+	Log    *slog.Logger
+}
+
+// Limits bound what an engine holds, and for how long.
+type Limits struct {
+	Runs, MemberRuns, Browsers       int
+	IdleBrowser, IdleRun, IdleEngine time.Duration
+}
+
+// Check says what is wrong with c, so that a mistyped flag displaces no engine.
+func (c Config) Check() error {
+	l := c.Limits
+	if min(l.Runs, l.MemberRuns, l.Browsers) < 1 || min(l.IdleBrowser, l.IdleRun, l.IdleEngine) <= 0 {
+		return api.Errorf(api.BadInput, "Each --max-… and --idle-… flag must be above zero.")
+	}
+	if _, _, err := net.SplitHostPort(c.Listen); c.Listen != "" && err != nil {
+		return api.Errorf(api.BadInput, "--listen %q is not a host and a port. Write it as 127.0.0.1:7420, or as :7420 for every interface.", c.Listen)
+	}
+	if _, err := c.public(); err != nil {
+		return err
+	}
+	_, err := checkCaller(c.Remote)
+	return err
+}
+
+// public is the parsed PublicURL, spelt as a browser would, or nil if there is none.
+func (c Config) public() (*url.URL, error) {
+	if c.PublicURL == "" {
+		return nil, nil //nolint:nilnil // a local engine
+	}
+	u, err := url.Parse(strings.TrimRight(c.PublicURL, "/"))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+		return nil, api.Errorf(api.BadInput, "--public-url must be an http or https address with no user, query or fragment, such as https://browser.example.com.")
+	}
+	u.Host = strings.TrimSuffix(strings.ToLower(u.Host), ":"+defaultPort(u.Scheme))
+	return u, nil
+}

@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/live"
+	"github.com/roombrowser/roombrowser/internal/watch"
+)
+
+// routes is everything behind the door.
+func (e *Engine) routes() http.Handler {
+	e.live = live.New(live.Config{
+		Members: e.members,
+		Run:     func(string) (watch.Run, bool) { return nil, false },
+		Runs:    func(string) []api.RunInfo { return nil },
+	})
+
+	mux := http.NewServeMux()
+	mux.Handle("/live/", e.live)
+	mux.Handle("/invite/", e.live)
+	mux.Handle("GET /records/{secret}/{file}", shares(e.home.Shares()))
+	mux.Handle("GET /healthz", http.HandlerFunc(e.health))
+	return mux
+}
+
+// invite makes a member's link to the live view.
+func (e *Engine) invite(member string) (string, error) {
+	code, err := e.members.Invite(member)
+	if err != nil {
+		return "", err
+	}
+	return live.InviteURL(e.url, code, ""), nil
+}
+
+func (e *Engine) health(w http.ResponseWriter, _ *http.Request) {
+	if e.activity.stopped() {
+		refuseStopping(w)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	fmt.Fprintf(w, "{\"status\":\"ok\",\"version\":%q}\n", api.Version)
+}
+
+// asCall counts each request as a use of the engine, which a stop waits for.
+func (e *Engine) asCall(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		done, ok := e.activity.begin()
+		if !ok {
+			refuseStopping(w)
+			return
+		}
+		defer done()
+		next.ServeHTTP(w, r)
+	})
+}
+
+func refuseStopping(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Retry-After", "5")
+	w.WriteHeader(http.StatusServiceUnavailable)
+	fmt.Fprintln(w, api.Failure(api.Errorf(api.BrowserGone, "The engine is stopping, so nothing was done. Try again when it is back.")).Text())
+}

@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+)
+
+const shareVersion = 1
+
+// sandboxed gives a shared file an origin of its own and no network. Its member can replace it
+// through /v1/files, and the engine's origin holds other members' keys.
+const sandboxed = "sandbox allow-scripts; default-src 'none'; img-src 'self' data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'; form-action 'none'"
+
+// shares is the folder that says where each link to a closed run's replay and guide leads.
+// A link needs no token, so that it can be pasted in a chat; only its hash is stored.
+type shares string
+
+// share is what one link opens. The files keep their names in it, so the replay's own link to the guide works.
+type share struct {
+	Version   int      `json:"version"`
+	Workspace string   `json:"workspace"`
+	Files     []string `json:"files"`
+}
+
+func (s shares) path(secret string) string {
+	return filepath.Join(string(s), fmt.Sprintf("%x.json", sha256.Sum256([]byte(secret))))
+}
+
+// add sets the links of closed, on the engine at base.
+func (s shares) add(base, workspace string, closed *api.Closed) error {
+	shared := share{shareVersion, workspace, []string{closed.Replay}}
+	if closed.GIF != "" {
+		shared.Files = append(shared.Files, closed.GIF)
+	}
+	if err := os.MkdirAll(string(s), 0o700); err != nil {
+		return err
+	}
+	secret := rand.Text()
+	text, _ := json.Marshal(shared) // plain data always encodes
+	if err := maybe.WriteFile(s.path(secret), text, 0o600); err != nil {
+		return err
+	}
+	folder := base + "/records/" + secret + "/"
+	closed.ReplayURL = folder + url.PathEscape(path.Base(closed.Replay))
+	if closed.GIF != "" {
+		closed.GIFURL = folder + url.PathEscape(path.Base(closed.GIF))
+	}
+	return nil
+}
+
+// ServeHTTP serves /records/{secret}/{file}.
+func (s shares) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var shared share
+	if text, err := os.ReadFile(s.path(r.PathValue("secret"))); err == nil && json.Unmarshal(text, &shared) == nil && shared.Version > shareVersion {
+		http.Error(w, "This link was made by a newer roombrowser. Upgrade the server.", http.StatusNotImplemented)
+		return
+	}
+	i := slices.IndexFunc(shared.Files, func(file string) bool { return path.Base(file) == r.PathValue("file") })
+	if i < 0 {
+		http.Error(w, "There is no such replay. Check that the link is whole.", http.StatusNotFound)
+		return
+	}
+	file, err := os.OpenInRoot(shared.Workspace, filepath.FromSlash(shared.Files[i]))
+	if err != nil {
+		http.Error(w, "This file has been deleted from its workspace.", http.StatusNotFound)
+		return
+	}
+	defer file.Close()
+	w.Header().Add("Content-Security-Policy", sandboxed)
+	w.Header().Set("Referrer-Policy", "no-referrer")
+	w.Header().Set("Cache-Control", "private, no-cache")
+	w.Header().Set("X-Robots-Tag", "noindex")
+	http.ServeContent(w, r, file.Name(), time.Time{}, file)
+}
