@@ -38,6 +38,9 @@ func (h Home) State() string { return h.join("engine", "state.json") }
 // Log is the engine's log.
 func (h Home) Log() string { return h.join("engine", "engine.log") }
 
+// Crashes is a background engine's stderr: why it could not start, or the trace of a crash.
+func (h Home) Crashes() string { return h.join("engine", "crash.log") }
+
 // Members is the folder of the members' invitations, keys and tokens.
 func (h Home) Members() string { return h.join("members") }
 

@@ -24,9 +24,6 @@ const maxStarts = 3
 // Client is a front's connection to the engine. It is safe for concurrent use: each call in flight
 // has a connection of its own, which is kept for the next.
 type Client struct {
-	// Program is the executable that becomes the engine. The default is this one.
-	Program string
-
 	home      home.Home
 	browser   api.Browser
 	transport *http.Transport

@@ -64,15 +64,11 @@ func (c *Client) answers(ctx context.Context) bool {
 
 // spawn starts a detached engine, and waits until it says on stdout that it is ready, or ends.
 func (c *Client) spawn(ctx context.Context) error {
-	program := c.Program
-	if program == "" {
-		var err error
-		if program, err = os.Executable(); err != nil {
-			return err
-		}
+	program, err := os.Executable()
+	if err != nil {
+		return err
 	}
-	// Its stderr gets only why it could not start, or a crash's trace. Earlier ones are kept.
-	crashes, err := os.OpenFile(filepath.Join(c.home.Engine(), "crash.log"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+	crashes, err := os.OpenFile(c.home.Crashes(), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
