@@ -59,23 +59,26 @@ func parseQuery(what string) query {
 	q.addPlain(q.words[done:])
 	if !q.hasRequired() { // "Top" and "the A button" name something after all
 		for i, t := range q.terms {
-			q.terms[i].optional = t.isRole || isArticle(t) && len(q.terms) > 1
+			q.terms[i].optional = t.isRole || t.words[0].Text == "the" || i == 0 && isArticle(t) && len(q.terms) > 1
 		}
 	}
 	return q
 }
 
-func isArticle(t term) bool { return slices.Contains([]string{"the", "a", "an"}, t.words[0].Text) }
+func isArticle(t term) bool { return t.words[0].Text == "a" || t.words[0].Text == "an" }
 
 func (q *query) hasRequired() bool {
 	return slices.ContainsFunc(q.terms, func(t term) bool { return !t.optional })
 }
 
 // addPlain adds words that the vocabulary lacks. Text without spaces becomes overlapping pairs of
-// characters, so that any part of a name matches.
+// characters, so that any part of a name matches. Numbers in a row stay one: a date, a version.
 func (q *query) addPlain(ws []words.Word) {
 	for i, w := range ws {
 		switch {
+		case w.IsNumber() && i > 0 && ws[i-1].IsNumber():
+			last := &q.terms[len(q.terms)-1]
+			last.words = ws[i-len(last.words) : i+1]
 		case w.IsUnspaced() && i+1 < len(ws) && ws[i+1].IsUnspaced():
 			q.add(term{words: ws[i : i+2]})
 		case !w.IsUnspaced() || i == 0 || !ws[i-1].IsUnspaced():

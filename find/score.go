@@ -148,13 +148,13 @@ func (q *query) orderIn(name []words.Word) float64 {
 
 func (q *query) score(e evidence, weights []float64) (fit, bool) {
 	var total, present, coverage, optional float64
-	complete, inName := len(q.roles) == 0 || e.role, len(q.terms) == 0
+	roleInName, inName := false, false
 	for i, t := range q.terms {
 		f := e.terms[i]
 		if t.optional {
 			if f.worth > worth[context] {
 				optional += f.value() / float64(len(q.terms))
-				complete = complete || t.isRole
+				roleInName = roleInName || t.isRole
 			}
 			continue
 		}
@@ -172,7 +172,7 @@ func (q *query) score(e evidence, weights []float64) (fit, bool) {
 		if present/total < enough {
 			return fit{}, false
 		}
-	case optional > 0 || len(q.terms) == 0: // "menu" is first a name, and then a role
+	case roleInName || len(q.terms) == 0: // "menu" is first a name, and then a role
 		coverage, inName = 1, true
 	case e.role:
 		coverage, inName = 0.5, true
@@ -183,7 +183,8 @@ func (q *query) score(e evidence, weights []float64) (fit, bool) {
 	if e.role {
 		score += roleShare * coverage
 	}
-	return fit{Match{e.index, min(score, 1)}, complete && inName && q.isAllIn(e)}, true
+	rightKind := len(q.roles) == 0 || e.role || roleInName
+	return fit{Match{e.index, min(score, 1)}, rightKind && inName && q.isAllIn(e)}, true
 }
 
 // enough lets one word of two fit, if it is the word itself or a synonym.

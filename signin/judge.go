@@ -50,7 +50,7 @@ type page struct {
 
 var (
 	titleParts    = regexp.MustCompile(`\s[-–—/]\s|[|·•»:：｜]`)
-	signInAddress = regexp.MustCompile(`(?i)(^|[/_.=#-])(log[_-]?[io]n|sign[_-]?[io]n|sso|saml2?|oauth2?|oidc|openid-connect|auth|authn|authorize|cas|idp|adfs|accounts|sessions?/new)($|[/_.?&;-])`)
+	signInAddress = regexp.MustCompile(`(?i)(^|[/_.=#-])(log[_-]?[io]n|sign[_-]?[io]n|sso|saml2?|oauth2?|oidc|openid-connect|auth|authn|authorize|cas|idp|adfs|sessions?/new)($|[/_.?&;-])`)
 )
 
 func readPage(facts Facts) page {
@@ -64,7 +64,7 @@ func readPage(facts Facts) page {
 		captions = slices.Concat(captions, titleParts.Split(facts.Title, -1))
 		if u, err := url.Parse(facts.URL); err == nil {
 			subdomain, _, _ := strings.Cut(u.Hostname(), ".")
-			p.addressed = signInAddress.MatchString(subdomain + "/" + u.RequestURI() + "#" + u.Fragment)
+			p.addressed = subdomain == "accounts" || signInAddress.MatchString(subdomain + "/" + u.RequestURI() + "#" + u.Fragment)
 		}
 	}
 	for _, caption := range captions {
@@ -74,6 +74,9 @@ func readPage(facts Facts) page {
 	p.secondStep, p.manages = hits.Has("second", "code"), hits.Has("manage")
 	return p
 }
+
+// titleWords is how many words may come before "sign in" in a title: a product's name, or "Please".
+const titleWords = 4
 
 // announces tells "Sign in to Acme" and "Acme login" from "Login history" and "Fix the login button".
 func announces(caption string) bool {
@@ -86,7 +89,11 @@ func announces(caption string) bool {
 	if other, ok := hits.First("manage"); ok && (other.Start < hit.Start || other.Start == hit.End && !strings.Contains(caption, "/")) {
 		return false // but "Sign in or sign up" does
 	}
-	return hit.Start <= 1 || hit.End == len(ws) || ws[hit.End].Text == "to" || ws[hit.End].IsUnspaced()
+	if hit.End == len(ws) || hit.Is("provider") {
+		return hit.Start <= titleWords || ws[hit.Start].IsUnspaced()
+	}
+	next, ok := hits.First("joining")
+	return ok && next.Start == hit.End && hit.Start <= titleWords || len(ws) <= hit.End+1 && hit.Start <= 1 || ws[hit.End].IsUnspaced()
 }
 
 func scan(texts ...string) words.Hits {
@@ -98,7 +105,7 @@ func scan(texts ...string) words.Hits {
 }
 
 func (p page) asksForPassword(f form) bool {
-	if len(f.passwords) == 0 || len(f.passwords) > 2 || f.choosesPassword() && !f.signsIn || len(f.others) > 5 {
+	if len(f.passwords) == 0 || len(f.passwords) > 2 || f.choosesPassword() && !(f.signsIn && p.announced) || len(f.others) > 5 {
 		return false
 	}
 	if p.isBesideContent(f) {
@@ -107,11 +114,11 @@ func (p page) asksForPassword(f form) bool {
 	switch {
 	case f.signsIn:
 		return true
-	case f.manages, f.holdsForeignSecret(), len(f.others) > 3:
+	case f.manages, len(f.others) > 3:
 		return false
 	case p.announced:
 		return true
-	case p.manages:
+	case p.manages, f.holdsForeignSecret():
 		return false
 	case p.addressed && !p.signedIn, p.controls.Has("beside"), f.labels.Has("beside"):
 		return true
@@ -149,8 +156,7 @@ func (p page) looksLikeStep() bool {
 		if len(f.passwords) > 0 {
 			return false
 		}
-		if !f.aside && !f.manages && f.asksWho() && (p.announced || f.signsIn && p.TextLength <= bareText ||
-			!p.manages && (p.addressed || f.namesUsername()) && (f.signsIn || f.submit.Has("onward"))) {
+		if !f.aside && !f.manages && f.asksWho() && (p.announced || !p.manages && p.leadsOn(f)) {
 			return true
 		}
 	}
@@ -165,6 +171,14 @@ func (p page) looksLikeStep() bool {
 		return p.addressed || p.TextLength <= bareText && scan(p.Buttons...).Has("signin", "provider") && len(p.Headings) <= 1 && len(p.Links) <= 3
 	}
 	return p.addressed && p.TextLength <= bareText && (scan(p.Title).Has("passing") || scan(p.Headings...).Has("passing") || p.isBlank())
+}
+
+// leadsOn reports whether a form that asks who it is goes on to a sign-in, on a page that does not say so.
+func (p page) leadsOn(f form) bool {
+	if p.addressed || f.namesUsername() {
+		return f.signsIn || f.submit.Has("onward")
+	}
+	return f.signsIn && p.TextLength <= bareText && (f.others[0].Submit != "" || len(p.Buttons) == 1)
 }
 
 // isBlank reports whether the page offers nothing, like one that posts an assertion by script.

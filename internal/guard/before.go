@@ -24,7 +24,7 @@ func Before(s Step) Verdict {
 			return pause(destroy)
 		}
 	case api.Dialog:
-		if harm := s.Control.asked(); harm != "" {
+		if harm := s.Control.asked().harm; harm != "" {
 			return pause(harm)
 		}
 	}
@@ -68,8 +68,8 @@ func beforeClick(c Control) Verdict {
 		return Verdict{}
 	}
 	m := c.meaning()
-	if c.Href != "" { // a link shows a page, unless its address says the same as its name
-		if target := readRequest(Request{Method: http.MethodGet, URL: c.Href}); m.isClear() && target.isClear() && target.harm == m.harm && m.harm != pay && m.harm != send {
+	if c.Href != "" { // a link shows a page, unless its address says the same as its name and that is not a file's
+		if target := readRequest(Request{Method: http.MethodGet, URL: c.Href}); m.is(destroy, cut) && target.class == m.class && !strings.Contains(c.Name, ".") {
 			return pause(m.harm)
 		}
 		return Verdict{}
@@ -77,8 +77,8 @@ func beforeClick(c Control) Verdict {
 	if m.isClear() {
 		return pause(m.harm)
 	}
-	if harm := c.asked(); harm != "" && m.is(assent, generic, writes) {
-		return pause(harm)
+	if q := c.asked(); q.harm != "" && (m.is(assent, generic) || m.is(writes) && q.direct) {
+		return pause(q.harm)
 	}
 	if c.Submits && c.takesCard() && !m.is(refusal) {
 		return pause(pay)

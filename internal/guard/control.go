@@ -12,30 +12,62 @@ func (c Control) hints() words.Hits {
 	return markup().Scan(words.SplitCode(c.Hints[:min(len(c.Hints), maxProse)]))
 }
 
-// meaning reads the control's name, or its icon if it has no name.
+// meaning reads the control's name, or its icon if it has none, in the light of what is around it.
 func (c Control) meaning() meaning {
 	name, isIcon := strings.CutSuffix(c.Name, " (icon)")
 	m := readName(name)
-	if isIcon && strings.EqualFold(name, "remove") {
+	switch {
+	case m.is(destroy) && len(words.Split(name)) <= 2 && c.Dialog == "" && c.isInBasket():
+		return meaning{class: marks}
+	case isIcon && strings.EqualFold(name, "remove"):
 		return meaning{class: writes, harm: destroy} // icon sets call their cross so
-	}
-	if m.class == unclear && (isIcon || len(words.Split(name)) == 0) {
-		if strings.Contains(name, "🗑") {
-			return harmful(destroy)
-		}
-		if hit, ok := c.hints().First(harms...); ok {
-			return harmful(harmOf(hit))
-		}
-	}
-	if m.is(marks, looks) && c.takesCard() && c.Submits {
-		return meaning{class: writes, harm: pay} // "Subscribe" or "Next" under a card number
+	case m.is(unclear) && (isIcon || len(words.Split(name)) == 0):
+		return c.iconMeaning()
+	case m.is(joins) && c.isNearPrice(), m.is(joins, marks, looks) && c.Submits && c.takesCard():
+		return meaning{class: writes, harm: pay}
+	case m.is(joins):
+		return meaning{class: marks}
+	case m.is(cancels) && c.Dialog == "" && c.standsByDeal():
+		return meaning{class: writes, harm: cut}
+	case m.is(closes) && c.Dialog == "":
+		return meaning{class: unclear}
+	case m.is(cancels, closes):
+		return meaning{class: refusal}
 	}
 	return m
 }
 
-// opens reports whether the control plainly only opens something.
+func (c Control) iconMeaning() meaning {
+	if strings.Contains(c.Name, "🗑") {
+		return harmful(destroy)
+	}
+	if hit, ok := c.hints().First(harms...); ok {
+		return harmful(harmOf(hit))
+	}
+	return meaning{class: unclear}
+}
+
+func (c Control) isInBasket() bool {
+	heading := readProse(c.Heading)
+	return len(heading.words) <= commandWords && heading.hits.Has(basket)
+}
+
+func (c Control) isNearPrice() bool {
+	return price.MatchString(c.Heading+" "+c.Row+" "+c.Dialog) || paidPlan.MatchString(c.Heading)
+}
+
+var paidPlan = regexp.MustCompile(`(?i)\b(plans?|pricing|billing|premium|checkout|payment)\b`)
+
+// standsByDeal reports whether the control is in the row of a record, or under a heading such as "Order 77".
+func (c Control) standsByDeal() bool {
+	heading := readProse(c.Heading).hits
+	return len(words.Split(c.Row)) > commandWords || heading.Has(deal) && !heading.Has(verbs...)
+}
+
+// opens reports whether the control plainly only opens something. Inside a dialog, a class with
+// "modal" in it is that dialog's own.
 func (c Control) opens() bool {
-	return c.Popup || strings.HasSuffix(c.Name, "…") || strings.HasSuffix(c.Name, "...") || c.hints().Has(opener)
+	return c.Popup || strings.HasSuffix(c.Name, "…") || strings.HasSuffix(c.Name, "...") || c.Dialog == "" && c.hints().Has(opener)
 }
 
 // chooses reports whether the control only holds a value or picks what is shown.
@@ -77,13 +109,13 @@ func (c Control) takesCard() bool {
 	})
 }
 
-// asked is the harm that the control's dialog asks about, or "".
-func (c Control) asked() string {
-	harm := readDialog(c.Dialog)
-	if harm == "" && c.Dialog != "" && c.hints().Has(alarming) && readProse(c.Dialog).hits.Has(doubt) {
-		return writes
+// asked is the question of the control's dialog. A red button makes any question a grave one.
+func (c Control) asked() question {
+	q := readDialog(c.Dialog)
+	if q.harm == "" && q.direct && c.hints().Has(alarming) {
+		q.harm = writes
 	}
-	return harm
+	return q
 }
 
 // sendsOnEnter reports whether the field is a chat's, where a line leaves at once and often by websocket.

@@ -10,8 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/roombrowser/roombrowser/internal/words"
 )
 
 // parameter is a named value of a query or body. A body may be cut short, so every reader here
@@ -21,20 +19,26 @@ type parameter struct {
 	depth       int // how many JSON objects lie between it and the outermost one
 }
 
+type parameters []parameter
+
+func (ps parameters) has(name *regexp.Regexp) bool {
+	return slices.ContainsFunc(ps, func(p parameter) bool { return p.depth <= 1 && name.MatchString(p.name) })
+}
+
 func (p parameter) isOn() bool {
 	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(p.value))
 }
 
 // isNamed reports whether the parameter's whole name is a phrase of that class.
 func (p parameter) isNamed(class string) bool {
-	ws := words.SplitCode(p.name[:min(len(p.name), maxIdentifier)])
-	hit, ok := code().Scan(ws).First(class)
-	return ok && hit.Start == 0 && hit.End == len(ws)
+	w := splitIdentifier(p.name)
+	hit, ok := w.hits.First(class)
+	return ok && hit.Start == 0 && w.isLast(hit)
 }
 
 var xmlCall = regexp.MustCompile(`<methodName>\s*([\w.]+)|<(?:\w+:)?Body[^>]*>\s*<(?:\w+:)?(\w+)`)
 
-func bodyParameters(contentType, body string) []parameter {
+func bodyParameters(contentType, body string) parameters {
 	kind, options, _ := mime.ParseMediaType(contentType)
 	switch body = strings.TrimSpace(body); {
 	case body == "":
@@ -42,29 +46,29 @@ func bodyParameters(contentType, body string) []parameter {
 	case kind == "multipart/form-data":
 		return multipartParameters(body, options["boundary"])
 	case kind == "application/graphql":
-		return []parameter{{name: "query", value: body}}
+		return parameters{{name: "query", value: body}}
 	case body[0] == '{' || body[0] == '[': // scripts often send JSON as text/plain
 		return jsonParameters(body)
 	case body[0] == '<':
 		if call := xmlCall.FindStringSubmatch(body); call != nil {
-			return []parameter{{name: "method", value: call[1] + call[2]}}
+			return parameters{{name: "method", value: call[1] + call[2]}}
 		}
 		return nil
 	case sqlStatement.MatchString(body):
-		return []parameter{{name: "sql", value: body}}
+		return parameters{{name: "sql", value: body}}
 	}
 	return formParameters(body)
 }
 
 // formParameters keeps the order, and the pairs with a semicolon, which url.ParseQuery would not.
-func formParameters(encoded string) []parameter {
-	var parameters []parameter
+func formParameters(encoded string) parameters {
+	var found parameters
 	for pair := range strings.SplitSeq(encoded, "&") {
 		if name, value, _ := strings.Cut(pair, "="); name != "" {
-			parameters = append(parameters, parameter{name: unescape(name), value: unescape(value)})
+			found = append(found, parameter{name: unescape(name), value: unescape(value)})
 		}
 	}
-	return parameters
+	return found
 }
 
 func unescape(text string) string {
@@ -74,33 +78,33 @@ func unescape(text string) string {
 	return text
 }
 
-func multipartParameters(body, boundary string) []parameter {
-	var parameters []parameter
+func multipartParameters(body, boundary string) parameters {
+	var found parameters
 	reader := multipart.NewReader(strings.NewReader(body), boundary)
 	for {
 		part, err := reader.NextPart()
 		if err != nil {
-			return parameters
+			return found
 		}
 		value, _ := io.ReadAll(part)
-		parameters = append(parameters, parameter{name: part.FormName(), value: string(value)})
+		found = append(found, parameter{name: part.FormName(), value: string(value)})
 	}
 }
 
 // jsonParameters lists every member of every object. The items of an array take its name.
-func jsonParameters(body string) []parameter {
+func jsonParameters(body string) parameters {
 	type level struct {
 		isObject, hasName bool
 		name              string
 	}
-	var parameters []parameter
+	var found parameters
 	levels, depth := []level{{}}, -1
 	decoder := json.NewDecoder(strings.NewReader(body))
 	decoder.UseNumber()
 	for {
 		token, err := decoder.Token()
 		if err != nil {
-			return parameters
+			return found
 		}
 		top := &levels[len(levels)-1]
 		delimiter, _ := token.(json.Delim)
@@ -126,7 +130,7 @@ func jsonParameters(body string) []parameter {
 			depth++
 		}
 		if p.name != "" {
-			parameters = append(parameters, p)
+			found = append(found, p)
 		}
 	}
 }

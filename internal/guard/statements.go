@@ -7,27 +7,28 @@ import (
 
 var statementKey = regexp.MustCompile(`(?i)^(query|q|sql|raw_?sql|sql_?(query|text|content)|statement|stmt|mutation)$`)
 
-// readStatements reads the GraphQL and SQL among the parameters, and reports whether there was any.
-// Of several, the gravest counts.
-func (sent *reading) readStatements(parameters []parameter) bool {
-	var gravest meaning
-	for _, p := range parameters {
+// readStatements reads the GraphQL and SQL among the parameters. Of several the gravest counts.
+// A SELECT proves less than a GraphQL query, since the request may save it for later.
+func (sent *reading) readStatements(all parameters) {
+	var gravest reading
+	for _, p := range all {
 		if !statementKey.MatchString(p.name) {
 			continue
 		}
-		m, operation := readGraphQL(p.value)
-		if m.class == "" {
-			m, operation = readSQL(p.value)
+		statement := reading{source: fromProtocol}
+		if statement.meaning, statement.operation = readGraphQL(p.value); statement.class == "" {
+			statement.source = fromParameters
+			statement.meaning, statement.operation = readSQL(p.value)
 		}
-		if m.rank() > gravest.rank() {
-			gravest, sent.operation = m, operation
+		if statement.rank(true) > gravest.rank(true) {
+			gravest = statement
 		}
 	}
-	if gravest.class == "" {
-		return false
+	harmless := gravest.is(looks, paging)
+	if gravest.class == "" || harmless && sent.source == fromPath && (sent.isClear() || sent.is(writes)) || gravest.is(paging) && !sent.is(unclear) {
+		return
 	}
-	sent.meaning, sent.proven = gravest, gravest.is(looks, ambient)
-	return true
+	sent.meaning, sent.source, sent.operation = gravest.meaning, gravest.source, gravest.operation
 }
 
 var (
@@ -43,7 +44,7 @@ func readGraphQL(document string) (m meaning, operation string) {
 		return meaning{}, ""
 	}
 	m = meaning{class: looks}
-	braces, parentheses, inMutation := 0, 0, false
+	braces, parentheses, kind := 0, 0, ""
 	for _, token := range graphQLToken.FindAllString(document, -1) {
 		switch token = strings.TrimSpace(token); {
 		case token == "(":
@@ -54,16 +55,17 @@ func readGraphQL(document string) (m meaning, operation string) {
 		case token == "{":
 			braces++
 		case token == "}":
-			braces--
-			inMutation = inMutation && braces > 0
-		case braces == 0 && token == "mutation":
-			inMutation = true
-		case braces == 1 && inMutation && !strings.ContainsAny(token, ":@") && token != "__typename":
+			if braces--; braces == 0 {
+				kind = ""
+			}
+		case braces == 0 && kind == "":
+			kind = token
+		case braces == 1 && kind == "mutation" && !strings.ContainsAny(token, ":@") && token != "__typename":
 			field := readIdentifier(token)
 			if !field.isClear() && !field.is(marks, ambient) {
 				field = meaning{class: writes, harm: field.harm}
 			}
-			if field.rank() > m.rank() || m.is(looks) {
+			if field.rank(true) > m.rank(true) || m.is(looks) {
 				m, operation = field, token
 			}
 		}
@@ -73,7 +75,7 @@ func readGraphQL(document string) (m meaning, operation string) {
 
 var (
 	sqlNoise     = regexp.MustCompile(`(?s)'([^']|'')*'|"[^"]*"|--[^\n]*|/\*.*?\*/`)
-	sqlStatement = regexp.MustCompile(`(?i)^[\s(]*(select\s|show\s|explain\s|describe\s|with\s.*\bas\b|delete\s+from\s|insert\s+into\s|update\s+\S*\s+set\s|truncate\s|(drop|alter|create)\s+(table|database|schema|index|view|user|role)\b|(grant|revoke)\s.*\b(to|from)\s)`)
+	sqlStatement = regexp.MustCompile(`(?i)^[\s(]*(select\s(.*\bfrom\b|\W|\d|\w+\()|show\s|explain\s|describe\s|with\s.*\bas\b|delete\s+from\s|insert\s+into\s|update\s+\S*\s+set\s|truncate\s|(drop|alter|create)\s+(table|database|schema|index|view|user|role)\b|(grant|revoke)\s.*\b(to|from)\s)`)
 	sqlChange    = regexp.MustCompile(`(?i)\b(delete|drop|truncate|grant|revoke|insert|update|alter|merge|into|call|exec|execute|copy|vacuum)\b|(^|;)\s*(create|replace)\b`)
 )
 
@@ -82,14 +84,14 @@ func readSQL(text string) (m meaning, operation string) {
 	if !sqlStatement.MatchString(strings.TrimLeft(text, "x ")) {
 		return meaning{}, ""
 	}
-	m = meaning{class: looks}
+	m = meaning{class: paging}
 	for _, keyword := range sqlChange.FindAllString(text, -1) {
 		keyword = strings.ToUpper(strings.Trim(keyword, "; "))
 		change := readIdentifier(keyword)
 		if !change.isClear() {
 			change = meaning{class: writes}
 		}
-		if change.rank() > m.rank() {
+		if change.rank(true) > m.rank(true) {
 			m, operation = change, keyword
 		}
 	}

@@ -44,7 +44,12 @@ const (
 	generic   = "generic"   // beside writes: says nothing of what, as "Submit" does
 	adjusts   = "adjusts"   // harmless with a view: "Clear filters"
 	finalises = "finalises" // pays with a deal: "Confirm order"
-	ends      = "ends"      // a refusal alone, and a harm with a deal or a standing: "Cancel subscription"
+	ends      = "ends"      // a harm with a deal or a standing: "Cancel subscription"
+	cancels   = "cancels"   // beside ends: alone it leaves a form, or calls off the thing that it stands by
+	closes    = "closes"    // beside ends: alone it shuts a dialog, or the ticket that it stands by
+	final     = "final"     // beside a verb: it ends its phrase, as in German
+	joins     = "joins"     // beside marks: it pays where a price is near, as "Subscribe" does
+	vague     = "vague"     // beside looks: alone it may be a command, as "Open" is for a closed ticket
 	assent    = "assent"
 	refusal   = "refusal"
 	looks     = "looks" // only shows something
@@ -55,6 +60,8 @@ const (
 	standing = "standing" // an account, a plan
 	access   = "access"   // a member, a key
 	topic    = "topic"    // names a place to go to
+	scope    = "scope"    // names one if it comes first: "All mail"
+	basket   = "basket"   // beside view: the cart itself
 
 	not     = "not"    // turns round the verb after it
 	unsaid  = "unsaid" // turns round the verb before it
@@ -67,7 +74,8 @@ const (
 
 	goods   = "goods"   // a collection that a POST adds to
 	ambient = "ambient" // analytics, keep-alives and autosave
-	paging  = "paging"  // the name of a parameter of a listing
+	draft   = "draft"
+	paging  = "paging" // a parameter of a listing; of a request, that it only has the shape of a read
 
 	opener   = "opener"
 	alarming = "alarming"

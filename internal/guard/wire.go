@@ -31,11 +31,11 @@ func (s Step) meaning() meaning {
 	switch s.Action {
 	case api.Click:
 		m := c.meaning()
-		switch harm := c.asked(); {
+		switch q := c.asked(); {
 		case c.shows() || c.takesText() || c.isItem():
 			return meaning{class: topic}
-		case harm != "" && !m.is(refusal) && !m.isClear() && c.Href == "" && !c.chooses():
-			return meaning{class: writes, harm: harm}
+		case q.harm != "" && !m.is(refusal) && !m.isClear() && (q.direct || !m.is(looks, topic, marks)) && !c.chooses():
+			return meaning{class: writes, harm: q.harm}
 		case c.chooses() && m.is(topic, refusal):
 			return meaning{class: unclear} // a switch is named after what it sets
 		}
@@ -85,47 +85,64 @@ func judgeGet(s Step, said meaning, r Request, sent reading) Verdict {
 
 func judgeChange(s Step, said meaning, r Request, sent reading) Verdict {
 	switch {
-	case sent.isClear():
-		// A form's buttons share its address, so its Cancel and its Preview post to /send too.
-		if r.Navigation && said.is(refusal, looks) && sent.sharedAddress && (said.is(refusal) || sent.previews) || said.is(marks) && sent.bare {
-			return Verdict{}
-		}
+	case sent.isClear() && !isExcused(said, r, sent):
 		return pause(sent.harm)
-	case sent.proven, r.Beacon && !sent.is(writes):
+	case sent.isClear(), sent.source == fromProtocol && sent.is(looks, ambient), r.Beacon && !sent.is(writes):
 		return Verdict{}
+	case sent.harm == pay && !said.is(refusal):
+		return pause(pay)
 	case r.Navigation && isHarmlessForm(said, sent), !r.Navigation && isHarmlessCall(s, said, r, sent):
 		return Verdict{}
 	case said.harm != "":
 		return pause(said.harm)
+	case sent.harm != "":
+		return pause(sent.harm)
 	case said.is(writes), sent.is(writes):
 		return pause(writes)
 	}
 	return pause(unclear)
 }
 
+// isExcused reports whether a request that names a harm does none. A form's buttons share its
+// address, so its Cancel and its Preview post to /send too; and a star is taken back by DELETE.
+func isExcused(said meaning, r Request, sent reading) bool {
+	switch {
+	case said.is(refusal):
+		return r.Navigation && sent.source == fromPath && sent.harm != cut
+	case sent.rehearses:
+		return said.is(looks, marks) && sent.is(send, publish)
+	}
+	return said.is(marks) && sent.source == fromMethod
+}
+
 func isHarmlessForm(said meaning, sent reading) bool {
 	switch said.class {
-	case looks, marks, refusal:
+	case marks, refusal:
 		return true
-	case topic:
-		return !sent.is(writes)
-	case generic, unclear, passive:
-		return sent.is(looks, marks)
+	case looks:
+		return sent.source != fromMethod || sent.rehearses // "Edit" that sends a PUT saves
+	case generic, topic, unclear, passive:
+		return sent.is(looks, marks, paging)
 	}
 	return false
 }
 
 func isHarmlessCall(s Step, said meaning, r Request, sent reading) bool {
 	c := s.Control
+	commands := said.is(writes, assent) || said.isClear()
 	switch {
 	case said.is(marks):
 		return true
 	case said.is(passive):
 		return !sent.is(writes) || sent.harm == "" && (s.Action == api.Type || s.Action == api.Press) // autosave
-	case sent.is(looks, topic, marks, ambient):
-		// "New user" loads its form's options by POST. But with no body nothing shows that a request
-		// only asks, and a page may just post to its own address.
-		return !said.is(writes, assent) && !said.isClear() || r.Body != "" && r.URL != s.URL && !sent.is(topic) || sent.is(ambient) && sent.alone
+	case sent.is(looks, marks, ambient):
+		// "New user" loads its form's options by POST. But a page may just post to its own address,
+		// and with no body nothing shows that a request only asks.
+		return !commands || r.URL != s.URL && r.Body != ""
+	case sent.is(paging):
+		return !commands || c.opens()
+	case sent.is(topic):
+		return !commands && !said.is(generic) || c.opens()
 	case sent.is(writes):
 		return false
 	case said.is(looks, topic, refusal), c.opens() && r.Body != "":

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/words"
@@ -9,7 +10,7 @@ import (
 
 // meaning is what a name or a request says that it does.
 type meaning struct {
-	class string // a harm, writes, generic, assent, refusal, looks, marks, topic, ambient or unclear
+	class string // a class of the vocabularies, or unclear
 	harm  string // the harm that it would be, if it is or may be one
 }
 
@@ -17,7 +18,24 @@ func harmful(harm string) meaning { return meaning{harm, harm} }
 
 func (m meaning) isClear() bool { return m.harm != "" && m.class == m.harm }
 
-func (m meaning) is(classes ...string) bool { return words.Hit{Classes: classes}.Is(m.class) }
+func (m meaning) is(classes ...string) bool { return slices.Contains(classes, m.class) }
+
+// rank orders meanings by how much they call for a pause.
+func (m meaning) rank(doubtCounts bool) int {
+	switch {
+	case m.isClear():
+		return 5
+	case m.is(writes):
+		return 4
+	case m.is(unclear, goods) && doubtCounts:
+		return 3
+	case m.is(unclear, goods):
+		return 1
+	case m.class != "":
+		return 2
+	}
+	return 0
+}
 
 // wording is a text with the phrases found in it.
 type wording struct {
@@ -37,25 +55,47 @@ var (
 	pager = regexp.MustCompile(`^[\d\s«»‹›<>←→]+$`)
 )
 
+var conjunctions = strings.NewReplacer("&", " and ", ", ", " and ")
+
 // readName says what a control with this name does.
 func readName(name string) meaning {
 	if pager.MatchString(name) {
 		return meaning{class: looks}
 	}
-	w := readProse(strings.ReplaceAll(name, "&", " and "))
+	w := readProse(conjunctions.Replace(name))
 	verb, ok := w.verb()
-	if !ok {
-		if w.hits.Has(topic, view, bin) || w.isPlural() {
-			return meaning{class: topic}
-		}
+	switch {
+	case !ok && w.startsLikeVerb():
+		return meaning{class: writes}
+	case !ok && w.namesPlace():
+		return meaning{class: topic}
+	case !ok:
 		return meaning{class: unclear}
 	}
 	m := w.meaningOf(verb)
-	if price.MatchString(name) && (m.is(writes, generic, assent) || verb.Is(marks)) && !w.hits.Has(view) {
+	if m.is(writes, generic, assent, joins) && price.MatchString(name) {
 		return harmful(pay) // "Subscribe for $9"
 	}
 	return m
 }
+
+// englishVerb matches the usual ways to coin a command that the vocabulary lacks.
+var englishVerb = regexp.MustCompile(`^(\w{4,}(ize|ise|ify|ate)|(re|un|de)(process|compute|queue|load|build|seed|list|start|link|scan|send|generate|configure|assign|provision))$`)
+
+func (w wording) startsLikeVerb() bool {
+	return len(w.words) > 0 && englishVerb.MatchString(w.words[0].Text)
+}
+
+// namesPlace takes "Order history", "All mail" and "Customers" for places to go to.
+func (w wording) namesPlace() bool {
+	if w.hits.Has(topic, view, bin) || len(w.hits) > 0 && w.hits[0].Start == 0 && w.hits[0].Is(scope) {
+		return true
+	}
+	ws := slices.DeleteFunc(slices.Clone(w.words), words.Word.IsNumber)
+	return len(ws) == 1 && plural.MatchString(ws[0].Text)
+}
+
+var plural = regexp.MustCompile(`^\w{2,}[^s]s$`)
 
 var verbs = append([]string{writes, ends, assent, refusal, looks, marks}, harms...)
 
@@ -70,10 +110,10 @@ func (w wording) verb() (verb words.Hit, found bool) {
 			hit = words.Hit{Start: hit.Start, End: hit.End, Classes: []string{refusal}}
 		}
 		joined := i > 0 && w.hits[i-1].Is(and)
-		last := w.isLast(hit) && (!hit.Is(noun) || w.words[hit.Start].IsUnspaced() && !verb.Is(ends))
-		// "Yes, delete it" and "Confirm transfer" only lead up to their verb.
-		leads := verb.Is(assent) || verb.Is(generic) && !hit.Is(noun)
-		if !found || (joined || last || leads) && gravity(hit) > gravity(verb) || w.endsInJapanese(hit) && hit.Is(looks, marks, refusal) {
+		ending := w.isLast(hit) && (hit.Is(final) || harmOf(hit) != "" && !hit.Is(noun))
+		// "Yes delete it" and "Confirm transfer" only lead up to their verb.
+		led := verb.Is(assent) || verb.Is(generic) && !hit.Is(noun)
+		if !found || (joined || ending || led) && gravity(hit) > gravity(verb) || w.endsInJapanese(hit) {
 			verb, found = hit, true
 		}
 	}
@@ -115,15 +155,6 @@ func (w wording) isNegated(i int) bool {
 	return before.Is(not) || before.Is(ends) && hit.Is(destroy) && !hit.Is(noun)
 }
 
-// isPlural takes "Customers" and "Pull requests" for places: no English command ends so.
-func (w wording) isPlural() bool {
-	if len(w.words) == 0 {
-		return false
-	}
-	last := w.words[0].Text
-	return (len(w.words) == 1 || len(w.words) == 2 && w.words[1].IsNumber()) && len(last) > 3 && strings.HasSuffix(last, "s") && !strings.HasSuffix(last, "ss")
-}
-
 // object reports whether a phrase other than the verb is of one of classes.
 func (w wording) object(verb words.Hit, classes ...string) bool {
 	for _, hit := range w.hits {
@@ -135,7 +166,7 @@ func (w wording) object(verb words.Hit, classes ...string) bool {
 }
 
 func (w wording) meaningOf(verb words.Hit) meaning {
-	harm := harmOf(verb)
+	harm, alone := harmOf(verb), len(w.words) == verb.End-verb.Start
 	switch {
 	case verb.Is(adjusts, ends) && w.isAboutView(verb):
 		return meaning{class: marks}
@@ -143,17 +174,25 @@ func (w wording) meaningOf(verb words.Hit) meaning {
 		return harmful(pay)
 	case verb.Is(ends) && w.object(verb, deal, standing):
 		return harmful(cut)
-	case harm != "" && verb.Is(noun) && w.isNoun(verb):
+	case harm != "" && verb.Is(noun) && w.modifiesTopic(verb):
+		return meaning{class: topic}
+	case harm != "" && verb.Is(noun) && w.isModified(verb):
 		return meaning{class: unclear, harm: harm}
 	case harm != "":
 		return harmful(harm)
-	case verb.Is(ends) && !verb.Is(writes) && len(w.words) == verb.End-verb.Start:
-		return meaning{class: refusal}
-	case verb.Is(generic) && len(w.words) == verb.End-verb.Start:
+	case alone && verb.Is(cancels):
+		return meaning{class: cancels}
+	case alone && verb.Is(closes):
+		return meaning{class: closes}
+	case verb.Is(generic) && (alone || len(w.words) == 2 && w.object(verb, looks)): // "Run query"
 		return meaning{class: generic}
-	case verb.Is(marks):
+	case verb.Is(joins):
+		return meaning{class: joins}
+	case verb.Is(marks) && !w.object(verb, access):
 		return meaning{class: marks}
-	case verb.Is(writes, ends) && w.object(verb, access):
+	case alone && verb.Is(vague):
+		return meaning{class: unclear}
+	case verb.Is(writes, ends, marks) && w.object(verb, access):
 		return meaning{class: writes, harm: grant}
 	case verb.Is(writes, ends):
 		return meaning{class: writes}
@@ -175,43 +214,14 @@ func (w wording) isAboutView(verb words.Hit) bool {
 	return false
 }
 
-// isNoun tells "Transfer history" and "Latest post" from "Transfer" and "Post comment".
-func (w wording) isNoun(verb words.Hit) bool {
-	for i, hit := range w.hits {
-		if hit.Is(topic) && (hit.Start == verb.End && hit.End == len(w.words) || hit.Start == 0) {
-			return true
-		}
-		if hit.Start == verb.Start && i > 0 && w.hits[i-1].Is(verbs...) || hit.Is(and) {
-			return false
-		}
-	}
-	return verb.Start > 0 && !w.words[verb.Start].IsUnspaced()
+// modifiesTopic tells "Transfer history" and "Historial de pago" from "Transfer funds".
+func (w wording) modifiesTopic(verb words.Hit) bool {
+	return slices.ContainsFunc(w.hits, func(hit words.Hit) bool {
+		return hit.Is(topic) && (hit.Start == verb.End && w.isLast(hit) || hit.Start == 0 && w.isLast(verb) && !w.endsInJapanese(verb))
+	})
 }
 
-// leadWords is how far into a dialog its title reaches.
-const leadWords = 4
-
-// readDialog says which harm a dialog asks about, or "". Its text holds the names of its buttons
-// too, so a verb counts only in its title, in a question, or beside a warning.
-func readDialog(text string) string {
-	w := readProse(text)
-	asks := strings.ContainsAny(text, "?？") || w.hits.Has(doubt, warning)
-	for i, hit := range w.hits {
-		harm := harmOf(hit)
-		if hit.Is(ends) && i+1 < len(w.hits) && w.hits[i+1].Is(deal, standing) && w.hits[i+1].Start <= hit.End+2 {
-			harm = cut
-		}
-		inTitle := hit.Start < leadWords && (i == 0 || !w.hits[0].Is(looks, writes))
-		if harm != "" && !w.isNegated(i) && !w.adjustsView(i) && (inTitle || hit.Is(told) || asks && !hit.Is(noun)) {
-			return harm
-		}
-	}
-	if w.hits.Has(warning) {
-		return warning
-	}
-	return ""
-}
-
-func (w wording) adjustsView(i int) bool {
-	return w.hits[i].Is(adjusts) && i+1 < len(w.hits) && w.hits[i+1].Is(view)
+// isModified tells "Latest post" from "Confirm transfer".
+func (w wording) isModified(verb words.Hit) bool {
+	return verb.Start > 0 && !w.words[verb.Start].IsUnspaced() && !w.object(verb, assent, and, generic, warning)
 }

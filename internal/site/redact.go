@@ -19,8 +19,8 @@ var (
 	pathSession   = regexp.MustCompile(`(?i);[a-z_]*(sessionid|sessid|sid|token)=[^/;]*`)
 
 	// A parameter with such a name is a secret whatever it holds.
-	secretName = regexp.MustCompile(`token|secret|passw|passphrase|passcode|credential|signature|assertion|verifier|sess(ion)?(id|key)|` +
-		`(api|access|auth|private|license|subscription|account|reset|activation|login)key|(auth|access|reset|verification|confirmation|invite|login)code|` +
+	secretName = regexp.MustCompile(`token$|^token|secret$|passw|passphrase|passcode|credential|signature|assertion|verifier|sess(ion)?(id|key)|` +
+		`(secret|api|access|auth|private|license|subscription|account|reset|activation|login)key|(auth|access|reset|verification|confirmation|invite|login)code|` +
 		`csrf|xsrf|nonce|saml(request|response|art)|^(pass|pwd|pw|otp|totp|jwt|sig|hmac|bearer|authorization|oobcode|sectok|cvv|cvc|cardnumber)$`)
 	// A parameter with such a name is a secret unless its value is short and plain: code=US, state=open.
 	doubtfulName = regexp.MustCompile(`^(code|key|state|auth|ticket|session|sid|hash|invite|invitation|magic|reset|pin|relaystate|sessionstate|rlkey|tok|tk)$`)

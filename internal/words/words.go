@@ -3,6 +3,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -71,7 +72,7 @@ func split(text string, atCapitals bool) []Word {
 	if current != gap {
 		found = append(found, fold(text[start:]))
 	}
-	return found
+	return slices.DeleteFunc(found, func(w Word) bool { return w.Text == "" }) // a stray accent
 }
 
 // visible drops soft hyphens and zero-width marks, which do not part a word for its reader.
