@@ -1,0 +1,67 @@
+package launch
+
+import (
+	"os"
+	"slices"
+	"strings"
+)
+
+// The profile holds a person's real sign-ins, so nothing here weakens it: the sandbox, site
+// isolation, Safe Browsing, the popup blocker and the system's key store all stay on.
+
+// profileFlags go to every Chrome on a profile of ours, automated or not.
+func profileFlags(profile string) []string {
+	flags := []string{
+		"--user-data-dir=" + profile,
+		"--restore-last-session", // keeps session cookies; prepareProfile sees that no tab comes back
+		"--no-first-run",
+		"--no-default-browser-check",
+		"--disable-search-engine-choice-screen",
+		"--hide-crash-restore-bubble",
+	}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // as root, Chrome starts no other way
+	}
+	return flags
+}
+
+func automatedFlags(o Options, headless bool) []string {
+	flags := append(profileFlags(o.Profile),
+		"--remote-debugging-pipe",
+		"--no-startup-window", // each run makes its own, and with the pipe Chrome stays alive without one
+
+		// Nothing that Chrome itself draws may hold a run up.
+		"--deny-permission-prompts",
+		"--disable-hang-monitor",
+		"--disable-default-apps",
+		"--disable-features=Translate,MediaRouter,GlobalMediaControls,PrivacySandboxSettings4,LensOverlay",
+
+		// A run's window usually lies behind the person's own.
+		"--disable-background-timer-throttling",
+		"--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding",
+		"--disable-features=CalculateNativeWinOcclusion",
+	)
+	if headless {
+		flags = append(flags, "--headless", "--mute-audio")
+	}
+	return mergeLists(append(flags, o.Args...))
+}
+
+// mergeLists joins the flags that hold lists, because Chrome reads only the last of each name.
+func mergeLists(flags []string) []string {
+	for _, prefix := range []string{"--disable-features=", "--enable-features="} {
+		var items []string
+		flags = slices.DeleteFunc(flags, func(flag string) bool {
+			list, ok := strings.CutPrefix(flag, prefix)
+			if ok {
+				items = append(items, list)
+			}
+			return ok
+		})
+		if items != nil {
+			flags = append(flags, prefix+strings.Join(items, ","))
+		}
+	}
+	return flags
+}

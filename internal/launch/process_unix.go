@@ -1,0 +1,26 @@
+//go:build unix
+
+package launch
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// passPipes gives Chrome its ends of the pipes, as descriptors 3 and 4. It also gets a process
+// group of its own: Ctrl-C then reaches only us, and we close Chrome in good order.
+func passPipes(cmd *exec.Cmd, commands, replies *os.File) {
+	cmd.ExtraFiles = []*os.File{commands, replies}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+}
+
+// killTree ends the group that p leads, which holds Chrome also when p is a script around it.
+func killTree(p *os.Process) {
+	_ = syscall.Kill(-p.Pid, syscall.SIGKILL) // fails only if the group is gone
+}
+
+func alive(pid int) bool {
+	return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)
+}
