@@ -1,0 +1,68 @@
+# Each target installs what it lacks, or says what to install. See CONTRIBUTING.md.
+
+# Every clone on this machine shares the linters.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/roombrowser-tools
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+JS_TOOLS := $(TOOLS)/js-$(firstword $(shell cksum .ci/js/package-lock.json))
+
+PLATFORMS := darwin-arm64 darwin-amd64 linux-amd64 linux-arm64 windows-amd64
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
+SHA256 := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
+
+.PHONY: build demo test test-go lint lint-go lint-js bench dist clean
+
+build:
+	@.ci/need go
+	$(BUILD) -o roombrowser .
+
+demo: build
+	@.ci/need chrome fonts
+	./roombrowser demo
+
+test: lint test-go
+
+test-go:
+	@.ci/need go cc chrome fonts ffmpeg xvfb
+	go test -race ./...
+
+lint: lint-go lint-js
+
+# The code for Windows compiles nowhere else, so it is vetted on its own.
+lint-go: $(GOLANGCI)
+	"$(GOLANGCI)" run --allow-parallel-runners
+	GOOS=windows go vet ./internal/launch ./internal/link
+
+lint-js: $(JS_TOOLS)/installed
+	@PATH="$(JS_TOOLS)/node_modules/.bin:$$PATH" .ci/lint-js
+
+# One package at a time, so that no benchmark disturbs another. BENCH narrows them.
+BENCH ?= .
+bench:
+	@.ci/need go chrome fonts ffmpeg
+	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 30m ./...
+
+dist:
+	@.ci/need go
+	rm -rf dist
+	@for platform in $(PLATFORMS); do \
+		echo "dist/roombrowser-$$platform"; \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/roombrowser-$$platform . || exit; \
+	done
+	mv dist/roombrowser-windows-amd64 dist/roombrowser-windows-amd64.exe
+	cp package.json LICENSE dist/
+	cd dist && $(SHA256) LICENSE package.json roombrowser-* > SHA256SUMS
+
+clean:
+	rm -rf roombrowser dist
+
+$(GOLANGCI):
+	@.ci/need go
+	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(JS_TOOLS)/installed:
+	@.ci/need node
+	mkdir -p "$(@D)"
+	cp .ci/js/package.json .ci/js/package-lock.json "$(@D)"
+	cd "$(@D)" && npm ci --ignore-scripts --no-audit --no-fund
+	touch "$@"
