@@ -215,7 +215,7 @@ func TestDescribe(t *testing.T) {
 
 func TestVocabulariesUseOnlyKnownClasses(t *testing.T) {
 	known := slices.Concat(verbs, []string{
-		noun, told, generic, cancels, closes, final, joins, vague, scope, basket, draft, adjusts, finalises, view, deal, standing, access, topic, not, unsaid, and,
+		noun, told, generic, cancels, closes, final, joins, vague, scope, meta, part, basket, draft, adjusts, finalises, view, deal, standing, access, topic, not, unsaid, and,
 		warning, doubt, chat, letter, bin, goods, ambient, paging, opener, alarming,
 	})
 	for _, class := range slices.Concat(prose().Classes(), code().Classes(), markup().Classes()) {

@@ -49,7 +49,7 @@ const (
 	closes    = "closes"    // beside ends: alone it shuts a dialog, or the ticket that it stands by
 	final     = "final"     // beside a verb: it ends its phrase, as in German
 	joins     = "joins"     // beside marks: it pays where a price is near, as "Subscribe" does
-	vague     = "vague"     // beside looks: alone it may be a command, as "Open" is for a closed ticket
+	vague     = "vague"     // beside looks or refusal: its object may make it a command, as in "Select plan"
 	assent    = "assent"
 	refusal   = "refusal"
 	looks     = "looks" // only shows something
@@ -61,6 +61,8 @@ const (
 	access   = "access"   // a member, a key
 	topic    = "topic"    // names a place to go to
 	scope    = "scope"    // names one if it comes first: "All mail"
+	meta     = "meta"     // after a verb, something about it: "Publish options"
+	part     = "part"     // a piece of a form or a document that is not saved yet
 	basket   = "basket"   // beside view: the cart itself
 
 	not     = "not"    // turns round the verb after it

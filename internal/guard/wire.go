@@ -2,6 +2,7 @@ package guard
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 )
@@ -91,7 +92,7 @@ func judgeChange(s Step, said meaning, r Request, sent reading) Verdict {
 		return Verdict{}
 	case sent.harm == pay && !said.is(refusal):
 		return pause(pay)
-	case r.Navigation && isHarmlessForm(said, sent), !r.Navigation && isHarmlessCall(s, said, r, sent):
+	case r.Navigation && isHarmlessForm(s, said, sent), !r.Navigation && isHarmlessCall(s, said, r, sent):
 		return Verdict{}
 	case said.harm != "":
 		return pause(said.harm)
@@ -115,13 +116,15 @@ func isExcused(said meaning, r Request, sent reading) bool {
 	return said.is(marks) && sent.source == fromMethod
 }
 
-func isHarmlessForm(said meaning, sent reading) bool {
+func isHarmlessForm(s Step, said meaning, sent reading) bool {
 	switch said.class {
 	case marks, refusal:
 		return true
 	case looks:
 		return sent.source != fromMethod || sent.rehearses // "Edit" that sends a PUT saves
-	case generic, topic, unclear, passive:
+	case topic:
+		return sent.is(looks, marks, paging) || !sent.is(writes) && !strings.Contains(s.Control.Name, " ") // "Details"
+	case generic, vague, unclear, passive:
 		return sent.is(looks, marks, paging)
 	}
 	return false
@@ -145,7 +148,7 @@ func isHarmlessCall(s Step, said meaning, r Request, sent reading) bool {
 		return !commands && !said.is(generic) || c.opens()
 	case sent.is(writes):
 		return false
-	case said.is(looks, topic, refusal), c.opens() && r.Body != "":
+	case said.is(looks, topic, refusal), (c.opens() || said.is(vague)) && r.Body != "":
 		return true
 	}
 	// A link led to a page, and this is that page loading its content.

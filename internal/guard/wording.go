@@ -176,8 +176,10 @@ func (w wording) meaningOf(verb words.Hit) meaning {
 		return harmful(cut)
 	case harm != "" && verb.Is(noun) && w.modifiesTopic(verb):
 		return meaning{class: topic}
-	case harm != "" && verb.Is(noun) && w.isModified(verb):
+	case harm != "" && verb.Is(noun) && w.isModified(verb), harm != "" && harm != destroy && w.endsWith(verb, meta):
 		return meaning{class: unclear, harm: harm}
+	case harm == destroy && len(w.words) <= 3 && w.object(verb, part) && !w.object(verb, warning, scope):
+		return meaning{class: writes, harm: harm}
 	case harm != "":
 		return harmful(harm)
 	case alone && verb.Is(cancels):
@@ -190,8 +192,8 @@ func (w wording) meaningOf(verb words.Hit) meaning {
 		return meaning{class: joins}
 	case verb.Is(marks) && !w.object(verb, access):
 		return meaning{class: marks}
-	case alone && verb.Is(vague):
-		return meaning{class: unclear}
+	case verb.Is(vague) && !alone && !w.object(verb, view, topic, scope, looks, part) && !slices.ContainsFunc(w.words, words.Word.IsNumber):
+		return meaning{class: vague}
 	case verb.Is(writes, ends, marks) && w.object(verb, access):
 		return meaning{class: writes, harm: grant}
 	case verb.Is(writes, ends):
@@ -219,6 +221,11 @@ func (w wording) modifiesTopic(verb words.Hit) bool {
 	return slices.ContainsFunc(w.hits, func(hit words.Hit) bool {
 		return hit.Is(topic) && (hit.Start == verb.End && w.isLast(hit) || hit.Start == 0 && w.isLast(verb) && !w.endsInJapanese(verb))
 	})
+}
+
+func (w wording) endsWith(verb words.Hit, class string) bool {
+	last := w.hits[len(w.hits)-1]
+	return last.Is(class) && last.Start >= verb.End && w.isLast(last)
 }
 
 // isModified tells "Latest post" from "Confirm transfer".
