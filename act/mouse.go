@@ -1,0 +1,190 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/chrome"
+)
+
+const (
+	// outcomeWait bounds the question whether a press arrived: Chrome holds it if the press began a navigation.
+	outcomeWait = time.Second
+
+	dragMoves = 8 // libraries begin a drag only after the pointer has travelled
+)
+
+var buttonBits = map[input.MouseButton]int64{"left": 1, "right": 2, "middle": 4}
+
+func moveTo(tab *chrome.Tab, at point, held input.MouseButton) *chrome.Reply {
+	return chrome.Start(tab.Session(), input.DispatchMouseEvent, input.DispatchMouseEventParams{
+		Type: "mouseMoved", X: at.X, Y: at.Y, Button: held, Buttons: buttonBits[held],
+	})
+}
+
+func setButton(tab *chrome.Tab, at point, button input.MouseButton, down bool, clicks int64) *chrome.Reply {
+	params := input.DispatchMouseEventParams{Type: "mouseReleased", X: at.X, Y: at.Y, Button: button, ClickCount: clicks}
+	if down {
+		params.Type, params.Buttons, params.Force = "mousePressed", buttonBits[button], 0.5
+	}
+	return chrome.Start(tab.Session(), input.DispatchMouseEvent, params)
+}
+
+func (p *Plan) at() point { return point{p.X, p.Y} }
+
+func (p *Plan) hover(ctx context.Context) error {
+	return p.tab.Await(ctx, moveTo(p.tab, p.at(), "none"), nil)
+}
+
+func (p *Plan) click(ctx context.Context) error {
+	if p.kind == "select" && p.step.Action == api.Click { // its popup is Chrome's own, and would swallow the next step
+		p.Note = "That is a dropdown: choose with the action select."
+		_, err := p.ask(ctx, "focusControl")
+		return err
+	}
+	chosen, stop := interceptChooser(p.tab)
+	defer stop()
+	err := p.clickOn(ctx, target{frame: p.Control.Frame, Handle: p.Control.Handle, Point: p.at()})
+	if len(chosen) > 0 {
+		p.Note = "That opens a file chooser: give it a file with the action upload."
+	}
+	return err
+}
+
+// clickOn clicks, and checks that the press reached the control if the step named one.
+func (p *Plan) clickOn(ctx context.Context, on target) error {
+	button, clicks := input.MouseButton("left"), int64(1)
+	switch p.step.Action {
+	case api.RightClick:
+		button = "right"
+	case api.DoubleClick:
+		clicks = 2
+	}
+	checked := p.step.Element > 0
+	if checked {
+		if _, err := ask(ctx, on.frame, "expectPress", on.Handle); err != nil {
+			return err
+		}
+	}
+	// Sent together: a move alone would wait for the next frame, but the press flushes it.
+	last := moveTo(p.tab, on.Point, "none")
+	for n := range clicks {
+		setButton(p.tab, on.Point, button, true, n+1)
+		last = setButton(p.tab, on.Point, button, false, n+1)
+	}
+	if err := p.tab.Await(ctx, last, nil); err != nil || !checked || p.tab.Navigating() {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, outcomeWait)
+	defer cancel()
+	if _, err := ask(ctx, on.frame, "pressOutcome"); api.CodeOf(err) == api.Covered {
+		return err
+	}
+	return nil // a page that has gone or is busy has taken the press
+}
+
+func (p *Plan) drag(ctx context.Context) error {
+	s := p.tab.Session()
+	dragged := make(chan *input.DragData, 1)
+	defer chrome.On(s, input.DragIntercepted, func(e input.EventDragIntercepted) { offer(dragged, e.Data) })()
+	chrome.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
+	defer chrome.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{})
+
+	from, to := p.at(), p.end
+	moveTo(p.tab, from, "none")
+	setButton(p.tab, from, "left", true, 1)
+	defer func() { setButton(p.tab, to, "left", false, 1) }()
+	if err := p.tab.Await(ctx, moveTo(p.tab, point{from.X + 6, from.Y + 6}, "left"), nil); err != nil {
+		return err
+	}
+	if p.step.To > 0 { // only now, since it may have to be scrolled to
+		middle, err := ask(ctx, p.To.Frame, "middleOf", p.To.Handle)
+		if err == nil {
+			middle.Point, err = outOfFrames(ctx, p.To.Frame, middle.Point)
+		}
+		if to = middle.Point; err != nil {
+			to = from
+			return err
+		}
+	}
+	for n := 1.0; n <= dragMoves+1 && len(dragged) == 0; n++ {
+		part := min(n/dragMoves, 1)
+		if err := p.tab.Await(ctx, moveTo(p.tab, point{from.X + (to.X-from.X)*part, from.Y + (to.Y-from.Y)*part}, "left"), nil); err != nil {
+			return err
+		}
+	}
+	if len(dragged) == 0 {
+		return p.tab.Await(ctx, setButton(p.tab, to, "left", false, 1), nil)
+	}
+	// The page uses HTML drag and drop, which the operating system would carry on.
+	data := <-dragged
+	for _, kind := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		if _, err := chrome.Do(ctx, p.tab, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: to.X, Y: to.Y, Data: data}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) scroll(ctx context.Context) error {
+	frame, handle := p.tab.Main(), any(nil)
+	if p.Control.Frame != nil {
+		frame, handle = p.Control.Frame, p.Control.Handle
+	}
+	for {
+		scrolled, err := ask(ctx, frame, "scrollBox", handle, p.step.Direction)
+		if inner := p.tab.Frame(scrolled.Frame); err == nil && inner != nil {
+			frame = inner
+			continue
+		}
+		if err == nil && !scrolled.Moved && frame.Parent() != nil { // a frame as tall as its content scrolls with its page
+			err = frame.Parent().Call(ctx, &scrolled, "scrollPast", frame.ID(), p.step.Direction)
+		}
+		if !scrolled.Moved {
+			p.Note = "It does not scroll further that way."
+		}
+		return err
+	}
+}
+
+// chooser is a file chooser that a page has opened.
+type chooser struct {
+	page.EventFileChooserOpened
+	session *chrome.Session
+}
+
+// interceptChooser keeps Chrome's own file chooser shut, until stop is called.
+func interceptChooser(tab *chrome.Tab) (opened chan chooser, stop func()) {
+	opened = make(chan chooser, 1)
+	stops := map[*chrome.Session]func(){}
+	for _, frame := range tab.Frames() {
+		if s := frame.Session(); stops[s] == nil {
+			stops[s] = chrome.On(s, page.FileChooserOpened, func(e page.EventFileChooserOpened) { offer(opened, chooser{e, s}) })
+			chrome.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+		}
+	}
+	return opened, func() {
+		for s, stop := range stops {
+			chrome.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{})
+			stop()
+		}
+	}
+}
+
+// offer passes on the first of some events, without ever blocking.
+func offer[T any](to chan T, event T) {
+	select {
+	case to <- event:
+	default:
+	}
+}
+
+// cutShort reports whether the page moved on while it was being asked something.
+func cutShort(err error) bool {
+	return errors.Is(err, chrome.ErrNavigated) || api.CodeOf(err) == api.NoSuchElement
+}

@@ -1,0 +1,53 @@
+package chrome
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+)
+
+// quality is the JPEG quality of pictures and frames.
+const quality = 70
+
+// Screenshot takes a JPEG of the viewport, with one pixel per pixel of the device's width and height.
+func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
+	params := page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(quality)), OptimizeForSpeed: new(true)}
+	if d := t.setup.Device; d.Density != 1 {
+		metrics, err := Do(ctx, t, page.GetLayoutMetrics, cdp.Empty{})
+		if err != nil {
+			return nil, err
+		}
+		// A clip is in the document's coordinates, and a page with no viewport tag is shown shrunk.
+		shown := metrics.CSSVisualViewport
+		params.Clip = &page.Viewport{
+			X: shown.PageX, Y: shown.PageY, Width: float64(d.Width) / shown.Scale, Height: float64(d.Height) / shown.Scale,
+			Scale: shown.Scale / d.Density,
+		}
+	}
+	return t.Capture(ctx, params)
+}
+
+// Capture takes any picture of the tab, one at a time.
+func (t *Tab) Capture(ctx context.Context, params page.CaptureScreenshotParams) ([]byte, error) {
+	t.capturing.Lock()
+	defer t.capturing.Unlock()
+	shot, err := Do(ctx, t, page.CaptureScreenshot, params)
+	return shot.Data, err
+}
+
+// Screencast calls show with a JPEG whenever the tab's picture changes, until stop is called. show must not block.
+func (t *Tab) Screencast(show func(jpeg []byte)) (stop func()) {
+	stopListening := On(t.session, page.ScreencastFrame, func(e page.EventScreencastFrame) {
+		Send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID})
+		show(e.Data)
+	})
+	d := t.setup.Device
+	Send(t.session, page.StartScreencast, page.StartScreencastParams{
+		Format: "jpeg", Quality: new(int64(quality)), MaxWidth: int64(d.Width), MaxHeight: int64(d.Height), SendLastFrame: new(true),
+	})
+	return func() {
+		Send(t.session, page.StopScreencast, cdp.Empty{})
+		stopListening()
+	}
+}

@@ -1,0 +1,66 @@
+package chrome
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/chromedp/cdproto/browser"
+)
+
+// MaxDownload is the size at which a download is cancelled.
+const MaxDownload = 2 << 30
+
+// Download is a download that has ended.
+type Download struct {
+	Name string // the site's suggestion
+	Path string // on the machine that Chrome runs on
+	Ours bool   // the file is ours to move; else it is in the person's own download folder
+	Err  error
+}
+
+type download struct {
+	tab  *Tab
+	name string
+	err  error
+}
+
+func (b *Browser) downloadBegan(e browser.EventDownloadWillBegin) {
+	for _, tab := range b.Tabs() {
+		if tab.Frame(string(e.FrameID)) == nil || tab.setup.Events == nil {
+			continue
+		}
+		tab.update(func() { delete(tab.traffic.pending, navigationOf(e.FrameID)) })
+		if tab.opener != nil && tab.Now().Document == 0 { // a tab that was opened only to download
+			go tab.Close()
+			tab = tab.opener
+		}
+		tab.update(func() { tab.downloads++ })
+		b.mu.Lock()
+		b.downloads[e.GUID] = &download{tab: tab, name: e.SuggestedFilename, err: errors.New("it broke off")}
+		b.mu.Unlock()
+	}
+}
+
+func (b *Browser) downloadMoved(e browser.EventDownloadProgress) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	d := b.downloads[e.GUID]
+	if d == nil {
+		return
+	}
+	if e.State == "inProgress" {
+		if max(e.TotalBytes, e.ReceivedBytes) > MaxDownload {
+			d.err = fmt.Errorf("it is larger than %d GiB", MaxDownload>>30)
+			Send(b.session, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID})
+		}
+		return
+	}
+	delete(b.downloads, e.GUID)
+	if e.State == "completed" {
+		d.err = nil
+	}
+	go func() {
+		d.tab.setup.Events.Downloaded(Download{Name: d.name, Path: e.FilePath, Ours: !b.Attached(), Err: d.err})
+		d.tab.update(func() { d.tab.downloads-- })
+	}()
+}

@@ -1,0 +1,122 @@
+package chrome
+
+import (
+	"fmt"
+	"mime"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+)
+
+// maxBody is how much of a request's body is kept for judging it.
+const maxBody = 64 << 10
+
+// Request is a request that has not left yet. It waits until Continue or Fail.
+type Request struct {
+	Tab         *Tab
+	Method      string
+	URL         string
+	ContentType string
+	Body        string
+	Document    bool // it loads a frame's document
+	Main        bool // it loads the tab's document
+	Followed    bool // Main, and a link or a form led to it
+	Redirected  bool
+	Beacon      bool
+
+	session *Session
+	id      fetch.RequestID
+	holding bool // guarded by the tab's lock
+}
+
+func (t *Tab) paused(s *Session, e fetch.EventRequestPaused) {
+	if e.ResponseStatusCode != 0 || e.ResponseErrorReason != "" {
+		saveFiles(s, e, e.FrameID == t.mainID())
+		return
+	}
+	r := &Request{
+		Tab: t, Method: e.Request.Method, URL: e.Request.URL, session: s, id: e.RequestID,
+		Document:   e.ResourceType == network.ResourceTypeDocument,
+		Redirected: e.RedirectedRequestID != "",
+		Beacon:     e.ResourceType == network.ResourceTypePing || e.ResourceType == network.ResourceTypeCSPViolationReport,
+	}
+	for name, value := range e.Request.Headers {
+		if strings.EqualFold(name, "Content-Type") {
+			r.ContentType = fmt.Sprint(value)
+		}
+	}
+	for _, entry := range e.Request.PostDataEntries {
+		r.Body += string(entry.Bytes[:min(len(entry.Bytes), maxBody-len(r.Body))])
+	}
+	if r.Main = r.Document && e.FrameID == t.mainID(); r.Main {
+		t.update(func() {
+			t.began(e.FrameID)
+			reason := t.traffic.pending[navigationOf(e.FrameID)].reason
+			r.Followed = reason == "anchorClick" || strings.HasPrefix(string(reason), "formSubmission")
+		})
+	}
+	go t.setup.Events.Request(r)
+}
+
+// saveFiles lets a document's response through, as a download if a tab would show it as a bare file.
+func saveFiles(s *Session, e fetch.EventRequestPaused, main bool) {
+	header := func(name string) func(*fetch.HeaderEntry) bool {
+		return func(h *fetch.HeaderEntry) bool { return strings.EqualFold(h.Name, name) }
+	}
+	var kind string
+	if i := slices.IndexFunc(e.ResponseHeaders, header("Content-Type")); i >= 0 {
+		kind, _, _ = mime.ParseMediaType(e.ResponseHeaders[i].Value)
+	}
+	if !main || e.ResponseStatusCode != 200 || !isFile(kind) {
+		Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		return
+	}
+	disposition := &fetch.HeaderEntry{Name: "Content-Disposition", Value: "attachment"}
+	if i := slices.IndexFunc(e.ResponseHeaders, header(disposition.Name)); i >= 0 {
+		if _, name, found := strings.Cut(e.ResponseHeaders[i].Value, ";"); found {
+			disposition.Value += ";" + name
+		}
+	}
+	headers := append(slices.DeleteFunc(e.ResponseHeaders, header(disposition.Name)), disposition)
+	Send(s, fetch.ContinueResponse, fetch.ContinueResponseParams{RequestID: e.RequestID, ResponseCode: 200, ResponseHeaders: headers})
+}
+
+// isFile reports whether a media type has no text for an agent to read.
+func isFile(kind string) bool {
+	family, _, _ := strings.Cut(kind, "/")
+	return kind == "application/pdf" || kind != "image/svg+xml" && slices.Contains([]string{"image", "audio", "video"}, family)
+}
+
+// Hold says that the request will wait for a person.
+func (r *Request) Hold() {
+	r.Tab.update(func() {
+		if r.Main && !r.holding {
+			r.holding = true
+			r.Tab.holding++
+		}
+	})
+}
+
+func (r *Request) release() {
+	r.Tab.update(func() {
+		if r.holding {
+			r.holding = false
+			r.Tab.holding--
+			r.Tab.began(r.Tab.mainID())
+		}
+	})
+}
+
+// Continue lets the request leave. The reply is an error if the page has given up on it.
+func (r *Request) Continue() *Reply {
+	r.release()
+	return Start(r.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: r.id})
+}
+
+// Fail ends the request unsent. A navigation that is aborted leaves its page as it was.
+func (r *Request) Fail() {
+	r.release()
+	Send(r.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: r.id, ErrorReason: network.ErrorReasonAborted})
+}

@@ -1,0 +1,103 @@
+package chrome
+
+import (
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+)
+
+// Setup says how a tab, and every tab that it opens, is prepared.
+type Setup struct {
+	Device Device
+	Script string // runs in our isolated world of every document, before the page's own scripts
+	Hooks  string // then runs in the page's world
+	Events Events // nil for a tab that nothing watches
+}
+
+// Events is told what happens in a tab. Except for Request and Downloaded, its methods
+// run on the connection's reader and must never wait for Chrome.
+type Events interface {
+	// Attached offers each session of a tab for further listening, before it runs.
+	Attached(*Tab, *Session)
+	// Opened offers a tab that a page opened. Unless kept, it is closed.
+	Opened(*Tab) (keep bool)
+	// Ended says that the tab was closed, or that it or its Chrome died.
+	Ended(tab *Tab, died bool)
+	// Navigated says that the tab shows a new document, or the same one under a new address.
+	Navigated(tab *Tab, newDocument bool)
+	// Asked offers a native dialog. Unless accepted at once, it stays open.
+	Asked(*Tab, Dialog) (accept bool)
+	// Changed says that a dialog has opened or closed.
+	Changed(*Tab)
+	// Signal passes on what Script gave to its signal function.
+	Signal(tab *Tab, name string)
+	// Request must continue, fail or hold a request that has not left yet.
+	Request(*Request)
+	// Downloaded says that a download has ended.
+	Downloaded(Download)
+}
+
+const (
+	worldName  = "roombrowser"
+	signalName = "signal"
+
+	// Chrome keeps this much of the responses, for those who ask to see one.
+	responseBuffer = 8 << 20
+)
+
+// prepare sets up a session of the tab and lets it run. The reply says that all of it has been applied.
+func (t *Tab) prepare(s *Session) *Reply {
+	t.followFrames(s)
+	t.followNavigation(s)
+	t.followTraffic(s)
+	t.followDialogs(s)
+	Send(s, page.Enable, page.EnableParams{})
+	Send(s, runtime.Enable, cdp.Empty{})
+	Send(s, network.Enable, network.EnableParams{
+		MaxTotalBufferSize: new(int64(responseBuffer)), MaxResourceBufferSize: new(int64(responseBuffer / 8)), MaxPostDataSize: new(int64(1)),
+	})
+	t.emulate(s)
+	if s == t.session {
+		On(s, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.end(true) })
+		Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	}
+	if events := t.setup.Events; events != nil {
+		t.intercept(s)
+		On(s, runtime.BindingCalled, func(e runtime.EventBindingCalled) { events.Signal(t, e.Payload) })
+		Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: signalName, ExecutionContextName: worldName})
+		Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: t.setup.Script, WorldName: worldName})
+		Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: t.setup.Hooks})
+		events.Attached(t, s)
+	}
+	On(s, target.AttachedToTarget, t.childAttached)
+	On(s, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { t.browser.conn.forget(e.SessionID) })
+	Send(s, target.SetAutoAttach, autoAttach("iframe", "service_worker"))
+	return Start(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+}
+
+// childAttached prepares a frame from another process, or a service worker, which can send a page's requests for it.
+func (t *Tab) childAttached(e target.EventAttachedToTarget) {
+	s := t.browser.conn.session(e.SessionID)
+	if e.TargetInfo.Type == "iframe" {
+		t.update(func() { t.frame(cdp.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID).session = s })
+		t.prepare(s)
+		return
+	}
+	if t.setup.Events != nil {
+		t.intercept(s)
+	}
+	Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+}
+
+// intercept stops each request of the session before it leaves. It is per session, so that a person's own tabs are never held.
+func (t *Tab) intercept(s *Session) {
+	On(s, fetch.RequestPaused, func(e fetch.EventRequestPaused) { t.paused(s, e) })
+	On(s, fetch.AuthRequired, func(e fetch.EventAuthRequired) { t.challenged(s, e) })
+	patterns := []*fetch.RequestPattern{{URLPattern: "*"}, {URLPattern: "*", ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}}
+	Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
+}

@@ -1,0 +1,115 @@
+// @ts-check
+// The page as a person sees it: one tree, through shadow roots and slots.
+
+/** Tells the run something that it cannot ask for. Chrome puts it in our world. @param {string} name */
+function tellRun(name) {
+  /** @type {any} */ (globalThis).signal?.(name);
+}
+
+/** Elements that a script gave a click handler. @type {WeakSet<Element>} */
+const listening = new WeakSet();
+/** Shadow roots by host, closed ones too. @type {WeakMap<Element, ShadowRoot>} */
+const shadows = new WeakMap();
+
+/** @param {string} what @param {(node: any) => void} take */
+function onHook(what, take) {
+  performance.addEventListener(`roombrowser:${what}`, (event) => take(/** @type {FocusEvent} */ (event).relatedTarget));
+}
+onHook('clickable', (element) => listening.add(element));
+onHook('shadow', (root) => { shadows.set(root.host, root); watchUnmasking(root); });
+for (const name of ['print', 'passkey', 'passkey-done']) onHook(name, () => tellRun(name));
+
+/** @param {Element} element */
+const shadowOf = (element) => element.shadowRoot ?? shadows.get(element);
+
+/** @param {Element} element @returns {Iterable<Node>} */
+function childrenOf(element) {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary');
+  const children = [];
+  for (let node = (shadowOf(element) ?? element).firstChild; node; node = node.nextSibling) children.push(node);
+  return children;
+}
+
+/** @param {Element} element @returns {Element | null} */
+function parentOf(element) {
+  const parent = element.assignedSlot ?? element.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
+}
+
+/** The element itself or the nearest above it that fits. @param {Element | null} element @param {string} selector */
+function nearest(element, selector) {
+  while (element && !element.matches(selector)) element = parentOf(element);
+  return element;
+}
+
+/** @param {Element} outer @param {Element | null} inner */
+function holds(outer, inner) {
+  while (inner && inner !== outer) inner = parentOf(inner);
+  return inner === outer;
+}
+
+/** @param {number} x @param {number} y */
+function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (let inner; element && (inner = shadowOf(element)?.elementFromPoint(x, y)) && inner !== element;) element = inner;
+  return element;
+}
+
+function focusedElement() {
+  let element = document.activeElement;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement);) element = inner;
+  return element;
+}
+
+/** @param {Element} element */
+const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
+
+/** @param {Element} element @param {string} name */
+const attribute = (element, name) => element.getAttribute(name) ?? '';
+
+/** Collapses white space, and drops the private characters that icon fonts use. @param {string} text */
+const tidy = (text) => text.replace(/[\s\u200b\ue000-\uf8ff]+/g, ' ').trim();
+
+/** Cuts between characters. @param {string} text @param {number} most */
+function clip(text, most) {
+  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+const wordless = new Set(['script', 'style', 'noscript', 'template', 'select', 'textarea', 'title', 'desc', 'head', 'datalist']);
+
+/**
+ * The text that shows inside an element, up to a little past `most`.
+ * @param {Element} element @param {number} [most] @param {string} [without] a selector for parts to leave out
+ */
+function textOf(element, most = 120, without = '') {
+  let text = '';
+  /** @param {Element} parent */
+  const gather = (parent) => {
+    for (const node of childrenOf(parent)) {
+      if (text.length > most + 2) return;
+      if (node instanceof Text) text = (text + node.data).replace(/\s+/g, ' ');
+      if (!(node instanceof Element) || wordless.has(node.localName) || (without && node.matches(without))) continue;
+      const { display, visibility } = getComputedStyle(node);
+      if (display === 'none' || visibility === 'hidden') continue;
+      const gap = display === 'contents' || (display === 'inline' && node.localName !== 'br') ? '' : ' ';
+      text += node.localName === 'img' ? ` ${attribute(node, 'alt')} ` : gap;
+      gather(node);
+      text += gap;
+    }
+  };
+  gather(element);
+  return tidy(text);
+}
+
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+
+/** @param {Element} element @returns {Box} */
+function boxOf(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x, y, width, height };
+}

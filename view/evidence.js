@@ -1,0 +1,100 @@
+// @ts-check
+// What the guard is told about the control that a step acts on. The fields are those of guard.Control.
+
+const mostFields = 60;
+
+/** @param {Element} control */
+function evidenceOf(control) {
+  const role = roleOf(control) || 'button';
+  const form = formOf(control);
+  const submits = !!form && control.matches(submitButtons);
+  const dialog = dialogAround(control);
+  const row = nearest(control, rows) ?? listItemOf(control);
+  const hide = echoHider();
+  return {
+    role, name: hide(nameOf(control, role)), tag: control.localName, hints: hintsOf(control), href: destinationOf(control), submits,
+    type: control instanceof HTMLInputElement || control instanceof HTMLButtonElement ? control.type : '',
+    popup: opensSomething(control),
+    form: form && formEvidence(form, submits ? control : null, hide),
+    dialog: dialog ? hide(clip(textOf(dialog, 500), 500)) : '',
+    row: row ? hide(clip(textOf(row, 200), 200)) : '',
+    heading: headingAbove(control),
+  };
+}
+
+/** @param {Element} control */
+function dialogAround(control) {
+  for (let above = parentOf(control); above && above !== document.body; above = parentOf(above)) {
+    if (above.matches('dialog, [role=dialog], [role=alertdialog], [aria-modal=true]')) return above;
+    if (classSays(above, /(^|[-_])(modal|dialog|popconfirm|popover|poptip|message-box|swal2-popup)$/i)) return above;
+  }
+  return null;
+}
+
+/** @param {Element} control */
+function opensSomething(control) {
+  if ((control.ariaHasPopup ?? 'false') !== 'false' || control.ariaExpanded !== null || control.localName === 'summary') return true;
+  return control.matches('[data-toggle], [data-bs-toggle], [data-modal], [popovertarget], [command=show-modal]');
+}
+
+/** @param {Element} control */
+function hintsOf(control) {
+  const own = [...control.attributes].filter(({ name }) => /^(id|name|class|data-.*)$/.test(name))
+    .map(({ name, value }) => (name.startsWith('data-') ? `${name}=${value.slice(0, 100)}` : value));
+  const icons = [...control.querySelectorAll('i, svg, use, span[class*=icon]')].slice(0, 4).map((icon) => attribute(icon, 'class') || attribute(icon, 'href'));
+  return clip(tidy([...own, ...icons].join(' ')), 600);
+}
+
+/** @param {Element} control */
+function destinationOf(control) {
+  const link = nearest(control, 'a[href], area[href]');
+  const to = link && URL.parse(attribute(link, 'href'), document.baseURI);
+  if (!to || !/^https?:$/.test(to.protocol)) return '';
+  return to.href.includes('#') && to.href.split('#')[0] === location.href.split('#')[0] ? '' : to.href;
+}
+
+/** @param {Element} control */
+function headingAbove(control) {
+  let heading;
+  for (const candidate of document.querySelectorAll('h1, h2, h3, h4, h5, h6, legend, [role=heading]')) {
+    if (candidate.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_PRECEDING) break;
+    if (isShown(candidate)) heading = candidate;
+  }
+  return heading ? clip(textOf(heading), longestName) : '';
+}
+
+/** @param {HTMLFormElement} form @param {Element | null} submitter @param {(text: string) => string} hide */
+function formEvidence(form, submitter, hide) {
+  /** @param {string} name */
+  const setting = (name) => submitter?.getAttribute(`form${name}`) ?? attribute(form, name);
+  /** @param {HTMLInputElement} field */
+  const isSeen = (field) => field.matches(fields) && roleOf(field) !== 'button' && (isShown(field) || [...field.labels ?? []].some(isShown));
+  /** @param {HTMLInputElement} field */
+  const describe = (field) => {
+    const secret = isSecret(field);
+    const value = /^(checkbox|radio)$/.test(field.type) ? (field.checked ? 'on' : 'off') : secret ? '' : valueOf(field, longestValue);
+    return { name: nameOf(field, roleOf(field)), type: field.type, value: hide(clip(value, longestValue)), secret };
+  };
+  return {
+    method: (setting('method') || 'GET').toUpperCase(),
+    action: URL.parse(setting('action'), document.baseURI)?.href ?? '',
+    fields: membersOf(form).filter((field) => field.type !== 'radio' || field.checked).slice(0, 5 * mostFields).filter(isSeen).slice(0, mostFields).map(describe),
+  };
+}
+
+/**
+ * A digest of everything that a step on this control could send, so that an approval fits those values alone.
+ * Without a form, that is every field of the dialog or the page. Tokens that the page renews are no values.
+ * @param {Element} control
+ */
+function valuesDigest(control) {
+  const form = formOf(control);
+  const members = form ? membersOf(form) : [...(dialogAround(control) ?? document).querySelectorAll(`${fields}, [contenteditable=true]`)];
+  let digest = 0x811c9dc5;
+  for (const member of /** @type {HTMLInputElement[]} */ (members)) {
+    if (isSecret(member) || (member.type === 'hidden' && /csrf|xsrf|token|nonce|sectok|stamp|state/i.test(member.name))) continue;
+    const text = `${member.name}=${member.value ?? member.textContent}:${member.checked}&`;
+    for (let i = 0; i < text.length; i++) digest = Math.imul(digest ^ text.charCodeAt(i), 0x01000193);
+  }
+  return String(digest >>> 0);
+}

@@ -1,0 +1,86 @@
+// @ts-check
+// What a control's line says, and what the judges are told about it.
+
+/**
+ * @typedef {object} Listing
+ * @property {number} id
+ * @property {string} role
+ * @property {string} own its name alone
+ * @property {string} name with its column and row
+ * @property {string} [state]
+ * @property {string} [value]
+ * @property {string} [shows] its visible text or placeholder, where the name does not say it
+ * @property {string[]} [options]
+ * @property {number} [optionCount]
+ * @property {string} [href] of a link to another host
+ * @property {object} [field] signin.Field
+ */
+
+const longestValue = 400;
+const mostOptions = 25;
+
+/** @param {Element} control @param {string} role @param {boolean} unseen @returns {Listing} */
+function listingOf(control, role, unseen) {
+  const own = nameOf(control, role);
+  const { row, words } = placeOf(control, own);
+  const state = stateOf(control, role);
+  /** @type {Listing} */
+  const listing = { id: register(control, role, own, row, unseen), role, own, name: words.length ? `${own} (${words.join('; ')})`.trim() : own };
+  if (fieldRoles.has(role)) describeField(control, listing, state);
+  else if (control.hasAttribute('aria-label')) {
+    const text = textOf(control, 60, nestedLists);
+    if (hasWords(text) && !own.toLowerCase().includes(text.toLowerCase())) listing.shows = clip(text, 60);
+  }
+  if (control instanceof HTMLAnchorElement && control.host !== location.host && /^https?:/.test(control.protocol)) listing.href = control.href;
+  if (state.length) listing.state = state.join(' ');
+  return listing;
+}
+
+/** @param {Element} control @param {Listing} listing @param {string[]} state */
+function describeField(control, listing, state) {
+  const field = fieldOf(control);
+  const secret = isSecret(field);
+  if (secret) state.unshift(field.value ? 'secret filled' : 'secret');
+  else listing.value = clip(valueOf(control, longestValue), field.localName === 'input' ? longestValue : 5 * longestValue) || undefined;
+  if (listing.value === listing.own) listing.value = field.matches(fields) && faceOf(control) === control ? listing.value : undefined;
+  const placeholder = tidy(attribute(field, 'placeholder'));
+  if (!listing.value && placeholder && placeholder !== listing.own) listing.shows = clip(placeholder, 60);
+  if (field instanceof HTMLSelectElement) {
+    const options = [...field.options].filter((option) => !option.disabled && !option.hidden);
+    listing.options = options.slice(0, mostOptions).map((option) => clip(tidy(option.label), 60));
+    listing.optionCount = options.length;
+  }
+  const type = field instanceof HTMLInputElement ? field.type : field.localName === 'select' ? 'select' : 'textarea';
+  if (/^(date|time|datetime-local|month|week|color)$/.test(type)) state.unshift(`type=${type}`);
+  const form = formOf(field);
+  const submit = form && submitterOf(form);
+  listing.field = {
+    type: secret && secretWords.test(`${spelled(field.name)} ${listing.own}`) && /pass|pwd/i.test(field.name + field.id + listing.own) ? 'password' : type,
+    secret, autocomplete: attribute(field, 'autocomplete'), name: `${attribute(field, 'name')} ${attribute(field, 'id')}`.trim(), label: listing.own,
+    form: form ? formNumber(form) : 0, submit: submit ? nameOf(submit, 'button') : '',
+  };
+}
+
+/** @param {Element} element */
+function formOf(element) {
+  const { form } = /** @type {HTMLInputElement} */ (element);
+  return form instanceof HTMLFormElement ? form : /** @type {HTMLFormElement | null} */ (nearest(element, 'form'));
+}
+
+/** @type {WeakMap<Element, number>} */
+const formNumbers = new WeakMap();
+let lastForm = 0;
+
+/** @param {Element} form */
+function formNumber(form) {
+  if (!formNumbers.has(form)) formNumbers.set(form, ++lastForm);
+  return formNumbers.get(form);
+}
+
+/** A field named "elements" would hide the form's own list. @param {HTMLFormElement} form @returns {HTMLInputElement[]} */
+const membersOf = (form) => [...Reflect.get(HTMLFormElement.prototype, 'elements', form)].map((member) => /** @type {HTMLInputElement} */ (member));
+
+const submitButtons = 'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';
+
+/** The button that Enter presses. @param {HTMLFormElement} form */
+const submitterOf = (form) => form.querySelector(submitButtons) ?? membersOf(form).find((member) => member.matches(submitButtons));

@@ -1,0 +1,196 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/roombrowser/roombrowser/internal/fence"
+	"github.com/roombrowser/roombrowser/internal/site"
+)
+
+// Lines that we add to a page's own.
+const (
+	modalMark  = "(dialog)"
+	behindMark = "(behind the dialog)"
+	aboveMark  = "(scrolled; what is above comes in a later part)"
+)
+
+// mostGone is how many controls may go before the whole page is the shorter answer.
+const mostGone = 80
+
+// Text is a page, or its changes, as lines for an answer.
+type Text struct {
+	Lines []string
+	More  bool  // a further part follows
+	Diff  bool  // only new and changed lines
+	Gone  []int // with Diff, the numbers that went
+}
+
+// shown is what the agent was last told of a document.
+type shown struct {
+	doc     string
+	lines   map[string]int
+	numbers map[int]bool
+}
+
+type line struct {
+	text   string
+	number int
+	place  int // in the order that the page is told in
+	rank   int // which lines go in the first parts
+}
+
+// inOrder is the items in page order, with the modals first, the topmost before the others.
+func (p *Page) inOrder() []item {
+	return slices.SortedStableFunc(slices.Values(p.items), func(a, b item) int { return cmp.Compare(b.Modal, a.Modal) })
+}
+
+func (p *Page) lines() []line {
+	var lines []line
+	modal := 0
+	for _, it := range p.inOrder() {
+		var texts []string
+		switch {
+		case it.Modal == modal:
+		case it.Modal > 0:
+			texts = append(texts, modalMark)
+		default:
+			lines = append(lines, line{text: behindMark, place: len(lines), rank: onScreen})
+		}
+		modal = it.Modal
+		if it.number != 0 {
+			texts = append(texts, p.controlLine(it))
+		} else {
+			texts = append(texts, fence.Lines(strings.TrimSpace(strings.Repeat("#", min(it.Heading, 6))+" "+it.Text))...)
+		}
+		for _, text := range texts {
+			l := line{text: text, number: it.number, place: len(lines), rank: it.Zone}
+			if modal > 0 && it.Zone == onScreen {
+				l.rank = -1
+			}
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}
+
+func (p *Page) controlLine(it item) string {
+	text := fmt.Sprintf("[%d] %s %s", it.number, it.Role, fence.Quote(it.Name))
+	if it.Value != "" {
+		text += " = " + fence.Quote(it.Value)
+	}
+	if it.Shows != "" {
+		text += " shows " + fence.Quote(it.Shows)
+	}
+	if it.State != "" {
+		text += " " + it.State
+	}
+	if len(it.Options) > 0 {
+		text += " options:"
+		for _, option := range it.Options {
+			text += " " + fence.Quote(option)
+		}
+		if rest := it.OptionCount - len(it.Options); rest > 0 {
+			text += fmt.Sprintf(" and %d more", rest)
+		}
+	}
+	if to, err := url.Parse(it.Href); err == nil && to.Host != "" {
+		if here, err := url.Parse(p.URL); err != nil || site.Of(here) != site.Of(to) {
+			text += " → " + fence.Clip(site.Of(to), 80)
+		}
+	}
+	return text
+}
+
+// Heading is the lines that say which page this is.
+func (p *Page) Heading() []string {
+	return []string{"Title: " + fence.Line(fence.Clip(p.Title, 150)), "URL: " + fence.Line(fence.Clip(site.Redact(p.URL), 400))}
+}
+
+// part is part n of the page. What is on screen goes first, then what is below, then what is above.
+func (p *Page) part(n int) (lines []line, more bool) {
+	heading, all := p.Heading(), p.lines()
+	slices.SortStableFunc(all, func(a, b line) int { return cmp.Compare(a.rank, b.rank) })
+	texts := make([]string, len(all))
+	for i, l := range all {
+		texts[i] = l.text
+	}
+	from, to := fence.Part(texts, fence.Room-fence.Size(heading[0]+heading[1]+aboveMark), n)
+	if from == to && n > 1 {
+		return nil, false
+	}
+	lines = []line{{text: heading[0]}, {text: heading[1]}}
+	if n == 1 && to < len(all) && all[len(all)-1].rank == above {
+		lines = append(lines, line{text: aboveMark})
+	}
+	slices.SortFunc(all[from:to], func(a, b line) int { return cmp.Compare(a.place, b.place) })
+	return append(lines, all[from:to]...), to < len(all) || p.cut
+}
+
+// Whole renders part n of the page, from 1. Past the last part it has no lines.
+func (r *Reader) Whole(p *Page, n int) Text {
+	lines, more := p.part(n)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if n == 1 || r.last.doc != p.doc {
+		r.last = shown{doc: p.doc, lines: map[string]int{}, numbers: map[int]bool{}}
+	}
+	text := Text{More: more}
+	for _, l := range lines {
+		text.Lines = append(text.Lines, l.text)
+		r.last.note(l)
+	}
+	return text
+}
+
+func (s shown) note(l line) {
+	s.lines[l.text]++
+	if l.number != 0 {
+		s.numbers[l.number] = true
+	}
+}
+
+// Changes renders what is new since the page was last rendered, or the whole page if that is no longer.
+func (r *Reader) Changes(p *Page) Text {
+	r.mu.Lock()
+	before := r.last
+	r.mu.Unlock()
+	whole := r.Whole(p, 1)
+	if before.doc != p.doc {
+		return whole
+	}
+	changes := Text{Diff: true, More: whole.More}
+	for _, text := range whole.Lines {
+		if before.lines[text]--; before.lines[text] < 0 {
+			changes.Lines = append(changes.Lines, text)
+		}
+	}
+	present := map[int]bool{}
+	for _, it := range p.items {
+		present[it.number] = true
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for number := range before.numbers {
+		if present[number] || p.kept[number] {
+			r.last.numbers[number] = true
+		} else {
+			changes.Gone = append(changes.Gone, number)
+		}
+	}
+	slices.Sort(changes.Gone)
+	if len(changes.Gone) > mostGone || len(changes.Lines) > len(whole.Lines)-3 && len(changes.Lines) > 0 {
+		return whole
+	}
+	return changes
+}
+
+// Forget makes the next rendering a whole one: the agent has been told something else in between.
+func (r *Reader) Forget() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.last = shown{}
+}

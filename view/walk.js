@@ -1,0 +1,241 @@
+// @ts-check
+// Walks the page once, into lines of text and controls.
+
+/**
+ * One line. `zone` is 0 on screen, 1 below it and 2 above it. `modal` counts the open modals, from 1.
+ * @typedef {{zone: number, modal: number, text?: string, heading?: number, frame?: string, made?: boolean} & Partial<Listing>} Item
+ */
+/** What an element inherits. @typedef {{zone: number, modal: number, top: number, bottom: number, hand: boolean, inControl: boolean, shown: boolean, pre: boolean}} Scope */
+
+const blockless = /^(inline|contents|table-cell|ruby)/;
+const sliver = 1.5;
+
+class Walk {
+  /** @param {number} budget characters to read off screen, each way @param {boolean} unseen */
+  constructor(budget, unseen) {
+    this.budget = budget;
+    this.unseen = unseen;
+    /** @type {Item[]} */
+    this.items = [];
+    this.spent = [0, 0, 0];
+    this.skipped = 0;
+    this.modals = 0;
+    this.line = '';
+    /** @type {Scope | undefined} */
+    this.lineScope = undefined;
+    this.heading = 0;
+    this.width = innerWidth;
+    this.height = innerHeight;
+  }
+
+  /** @param {Item} item */
+  push(item) {
+    this.items.push(item);
+    this.spent[item.zone] += item.text?.length ?? (item.name?.length ?? 0) + 14;
+  }
+
+  /** @param {string} text @param {Scope} scope */
+  write(text, scope) {
+    if (scope.inControl || !scope.shown) return;
+    for (const [i, part] of (scope.pre ? text.split('\n') : [text]).entries()) {
+      if (i) this.endLine();
+      this.lineScope = scope;
+      this.line += part;
+    }
+  }
+
+  endLine() {
+    if (!this.line || !this.lineScope) return;
+    const text = tidy(this.line).replace(/^(\| ?)+|( ?\|)+$/g, '');
+    this.line = '';
+    if (/[\p{L}\p{N}\p{So}\p{Sc}]/u.test(text) && !repeats(this.items.at(-1), text)) {
+      this.push({ zone: this.lineScope.zone, modal: this.lineScope.modal, text, heading: this.heading });
+    }
+  }
+
+  /** @param {Element} element @param {Scope} outer */
+  visit(element, outer) {
+    const tag = element.localName;
+    if (wordless.has(tag) && tag !== 'select' && tag !== 'textarea') return;
+    const box = element.getBoundingClientRect();
+    const zone = !box.height ? outer.zone : box.top >= outer.bottom ? 1 : box.bottom <= outer.top ? 2 : 0;
+    // Past the budget, what is off screen costs one box and no style.
+    if (this.spent[zone] > this.budget && box.height && (zone || !outer.modal) && !this.floats(element, box, zone)) {
+      this.skipped++;
+      return;
+    }
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === 'none' || (display !== 'contents' && this.isHidden(element, box, style))) return;
+    const scope = this.scopeOf(element, box, style, { ...outer, zone });
+    const isBlock = !blockless.test(display) && !(tag === 'div' && this.isCellLining(element));
+    if (isBlock || tag === 'br' || scope.modal !== outer.modal) this.endLine();
+    else if (display === 'table-cell') this.write(' | ', scope);
+    else if (display !== 'inline') this.write(' ', scope);
+
+    const role = scope.shown ? roleOf(element) : '';
+    if (role) this.visitControl(element, role, box, scope);
+    else if (tag === 'iframe' || tag === 'frame') this.visitFrame(element, box, scope);
+    else if (scope.shown && !scope.inControl && this.mayBeMade(element, scope, outer)) this.visitMade(element, box, scope);
+    else this.visitContent(element, box, scope);
+    if (isBlock) this.endLine();
+  }
+
+  /** A menu or bar that is fixed on screen may sit in a part of the page that is not. @param {Element} element @param {DOMRect} box @param {number} zone */
+  floats(element, box, zone) {
+    return zone > 0 && box.top < this.height && box.bottom > 0 && getComputedStyle(element).position === 'fixed';
+  }
+
+  /** Libraries line each cell with a div, which should not break the row's line. @param {Element} element */
+  isCellLining(element) {
+    return element.parentElement?.localName === 'td' && !element.previousElementSibling && !element.nextElementSibling;
+  }
+
+  /** @param {Element} element @param {DOMRect} box @param {CSSStyleDeclaration} style */
+  isHidden(element, box, style) {
+    if (element === document.body || element === document.documentElement) return false;
+    if (element.hasAttribute('inert') || style.contentVisibility === 'hidden') return true;
+    if ((box.width <= sliver || box.height <= sliver) && style.overflow !== 'visible') return element.role !== 'combobox' && !element.querySelector('[role=combobox], :modal, :popover-open');
+    const { position } = style;
+    if (position !== 'absolute' && position !== 'fixed') return false;
+    if (style.opacity === '0' && style.pointerEvents === 'none') return true;
+    if (!box.width || !box.height) return false;
+    if (/^rect\((0|1)px, (0|1)px/.test(style.clip)) return true;
+    if (position === 'absolute') return box.right + scrollX < -500 || (box.bottom + scrollY < -500 && parseFloat(style.top) < -500);
+    return box.right <= 0 || box.left >= this.width || box.bottom <= 0 || (box.top >= this.height && !/** @type {HTMLElement} */ (element).offsetParent);
+  }
+
+  /** @param {Element} element @param {DOMRect} box @param {CSSStyleDeclaration} style @param {Scope} scope */
+  scopeOf(element, box, style, scope) {
+    scope.shown = style.visibility === 'visible';
+    scope.hand = handCursor.test(style.cursor);
+    if (element.localName === 'pre') scope.pre = true;
+    if (element.role && element.matches(nestedLists)) scope.inControl = false;
+    if (box.height < 30) return scope;
+    if (style.position === 'fixed') Object.assign(scope, { top: 0, bottom: this.height, zone: 0 });
+    if (/auto|scroll/.test(style.overflowY) && element !== document.body && element !== document.documentElement) {
+      Object.assign(scope, { top: Math.max(scope.top, box.top), bottom: Math.min(scope.bottom, box.bottom) });
+    }
+    if (!scope.modal && scope.shown && !scope.zone && isModal(element, box, style)) scope.modal = ++this.modals;
+    return scope;
+  }
+
+  /** @param {Element} element @param {DOMRect} box @param {Scope} scope */
+  visitContent(element, box, scope) {
+    const tag = element.localName;
+    if (tag === 'img' && attribute(element, 'alt')) this.write(` (image: ${attribute(element, 'alt')}) `, scope);
+    if (tag === 'canvas' && box.width > 50 && !scope.zone) this.write(` (canvas ${Math.round(box.width)}×${Math.round(box.height)} at ${Math.round(box.x)},${Math.round(box.y)}) `, scope);
+    if (tag === 'canvas' || tag === 'video' || tag === 'audio') return;
+    const level = /^h[1-6]$/.test(tag) ? Number(tag[1]) : element.role === 'heading' ? Number(element.ariaLevel) || 2 : 0;
+    if (level) this.heading = level;
+    for (const node of childrenOf(element)) {
+      if (node instanceof Text) this.write(node.data, scope);
+      else if (node instanceof Element) this.visit(node, scope);
+    }
+    if (level) {
+      this.endLine();
+      this.heading = 0;
+    }
+  }
+
+  /** @param {Element} element @param {DOMRect} box @param {Scope} scope */
+  visitFrame(element, box, scope) {
+    this.endLine();
+    if (scope.shown && box.width > 8 && box.height > 8) this.push({ zone: scope.zone, modal: scope.modal, frame: frameIDs.get(element) ?? '' });
+  }
+
+  /** @param {Element} element @param {string} role @param {DOMRect} box @param {Scope} scope */
+  visitControl(element, role, box, scope) {
+    if (!isListed(element, role, box, scope.inControl)) return this.visitContent(element, box, scope);
+    const listing = this.list(element, role, scope);
+    if (element.firstElementChild && !element.matches(fields) && role !== 'textbox') {
+      // It may hold further controls, and more text than a name can.
+      this.visitContent(element, box, { ...scope, inControl: !listing.own.endsWith('…') || listing.own.length < longestName - 1 });
+      this.endLine();
+    }
+  }
+
+  /** @param {Element} element @param {string} role @param {Scope} scope */
+  list(element, role, scope) {
+    this.endLine();
+    const item = { zone: scope.zone, modal: scope.modal, ...listingOf(element, role, this.unseen) };
+    const before = this.items.at(-1);
+    if (before?.text && !before.heading && repeats(item, before.text)) this.items.pop();
+    this.push(item);
+    return item;
+  }
+
+  /** @param {Element} element @param {Scope} scope @param {Scope} outer */
+  mayBeMade(element, scope, outer) {
+    if (element === document.body || element === document.documentElement) return false;
+    if (element instanceof HTMLLabelElement && element.control) return false;
+    return (scope.hand && !outer.hand) || hasHandler(element);
+  }
+
+  /** Lists what a script made clickable, unless it is better left to what it holds. @param {Element} element @param {DOMRect} box @param {Scope} scope */
+  visitMade(element, box, scope) {
+    this.endLine();
+    const [start, skipped] = [this.items.length, this.skipped];
+    this.visitContent(element, box, scope);
+    this.endLine();
+    const inside = this.items.slice(start, start + 200);
+    const controls = inside.filter((item) => item.text === undefined);
+    const textLength = inside.reduce((sum, item) => sum + (item.text?.length ?? 0), 0);
+    // A handler on something large, or on a row of clickables, only listens on their behalf.
+    const delegates = controls.filter((item) => !item.own?.endsWith('(icon)')).length > 1 || (controls.length > 1 && !textLength)
+      || box.width * box.height > this.width * this.height / 3 || (!scope.hand && (textLength > 2 * longestName || element.localName === 'canvas'));
+    if (controls.some((item) => !item.made) || skipped !== this.skipped || delegates || !box.width || !box.height) return;
+    if (!scope.hand && !inside.length && !hasWords(nameOf(element, 'button'))) return;
+    if (element.closest('label')?.control) return;
+    const text = this.items.splice(start).filter((item) => item.text);
+    Object.assign(this.list(element, 'button', scope), { made: true });
+    if (textLength > longestName) this.items.push(...text);
+  }
+}
+
+/** Whether text only says again what a control's line says. @param {Item | undefined} control @param {string} text */
+function repeats(control, text) {
+  if (control?.own === undefined || (!fieldRoles.has(control.role ?? '') && !/^(checkbox|radio|switch)$/.test(control.role ?? ''))) return false;
+  return text.replace(/\s*[:：*]+$|^\*\s*/g, '') === control.own || text === control.value;
+}
+
+/** @param {Element} element @param {string} role @param {DOMRect} box @param {boolean} inControl */
+function isListed(element, role, box, inControl) {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type)) {
+    if (isTuckedAway(element) && (inControl || [...element.labels ?? []].some((label) => label.getClientRects().length))) return false;
+  }
+  if (element.matches(fields)) return role === 'combobox' && element.localName === 'input' ? true : box.width > 2 && box.height > 2;
+  // A wrapper that only repeats the role of the field or link inside it.
+  if (element.childElementCount && fieldRoles.has(role) && !isEditorRoot(element)) return ![...element.querySelectorAll(fields)].some((field) => !isTuckedAway(field));
+  return (box.width > 0 && box.height > 0) || [...element.children].some((child) => child.getClientRects().length);
+}
+
+/** @param {Element} element @param {DOMRect} box @param {CSSStyleDeclaration} style */
+function isModal(element, box, style) {
+  if (element.ariaModal === 'true' || element.role === 'alertdialog' || element.matches('dialog:modal')) return true;
+  const named = element.role === 'dialog' || element.localName === 'dialog'
+    || (/fixed|absolute/.test(style.position) && classSays(element, /(^|[-_])(modal|dialog)([-_]+(wrap|wrapper|container))?$/i));
+  return named && box.left < innerWidth / 2 && box.right > innerWidth / 2 && box.top < innerHeight * 0.6;
+}
+
+/**
+ * Reads this frame. `watched` are ids that were shown earlier: those that a cut reading passed over are named in `kept`.
+ * @param {{budget: number, unseen: boolean, watched: number[] | null}} options
+ */
+function readPage({ budget, unseen, watched }) {
+  columnCache.clear();
+  const walk = new Walk(budget, unseen);
+  const scope = { zone: 0, modal: 0, top: 0, bottom: innerHeight, hand: false, inControl: false, shown: true, pre: false };
+  if (document.documentElement) walk.visit(document.documentElement, scope);
+  walk.endLine();
+  const hide = echoHider();
+  for (const item of walk.items) {
+    item.text &&= hide(item.text);
+    item.name &&= hide(item.name);
+    item.value &&= hide(item.value);
+    item.shows &&= hide(item.shows);
+    item.own = undefined;
+  }
+  const kept = walk.skipped ? watched?.filter((id) => elementOf({ doc: documentID, id })) : [];
+  return { doc: documentID, title: hide(document.title), items: walk.items, cut: walk.skipped > 0, kept };
+}
