@@ -14,8 +14,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 )
 
-// InvitationLife is how long an invitation stays good.
-const InvitationLife = 15 * time.Minute
+const invitationLife = 15 * time.Minute
 
 // maxInvitations bounds the unused invitations, which a chat bot can ask for without end.
 const maxInvitations = 1000
@@ -37,7 +36,7 @@ type credential struct {
 }
 
 func (c credential) expired() bool {
-	return c.Kind == invitation && time.Since(c.Made) >= InvitationLife
+	return c.Kind == invitation && time.Since(c.Made) >= invitationLife
 }
 
 // credentials are keyed by their secret's hash. A map that has been stored is never changed.
