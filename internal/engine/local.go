@@ -15,6 +15,7 @@ func (e *Engine) localCalls() *link.Server {
 	link.Handle(s, link.Describe, e.describe)
 	link.Handle(s, link.Stop, e.stop)
 	link.Handle(s, link.MakeWay, e.makeWay)
+	e.handleMemberCalls(s)
 	return s
 }
 

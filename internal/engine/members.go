@@ -1,0 +1,32 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/link"
+)
+
+// handleMemberCalls gives out and ends credentials. The log says whose, and never holds one.
+func (e *Engine) handleMemberCalls(s *link.Server) {
+	for call, issue := range map[link.Call[link.Nothing, string]]func(name string) (string, error){
+		link.Invite:    e.invite,
+		link.Token:     e.members.Token,
+		link.HostToken: e.members.HostToken,
+	} {
+		link.Handle(s, call, func(_ context.Context, who api.Caller, _ link.Nothing) (string, error) {
+			secret, err := issue(who.Member)
+			if err == nil {
+				e.log.Info("issued", "kind", call, "name", who.Member)
+			}
+			return secret, err
+		})
+	}
+	link.Handle(s, link.Revoke, func(_ context.Context, who api.Caller, _ link.Nothing) (int, error) {
+		ended, err := e.members.Revoke(who.Member)
+		if err == nil {
+			e.log.Info("revoked", "name", who.Member, "credentials", ended)
+		}
+		return ended, err
+	})
+}
