@@ -15,7 +15,7 @@ import (
 // Allowed reports whether --allow-site and --block-site let a run load u. A block wins.
 // An address without a host belongs to the page that made it, and is allowed.
 func Allowed(p api.Policy, u *url.URL) bool {
-	host := canonical(origin(u).Hostname())
+	host := Canonical(origin(u).Hostname())
 	if host == "" {
 		return true
 	}
@@ -29,7 +29,7 @@ func Allowed(p api.Policy, u *url.URL) bool {
 // Trusted reports whether --trust-site names exactly the host of u, and its port if it names one.
 func Trusted(p api.Policy, u *url.URL) bool {
 	u = origin(u)
-	host, port := canonical(u.Hostname()), strings.TrimLeft(u.Port(), "0")
+	host, port := Canonical(u.Hostname()), strings.TrimLeft(u.Port(), "0")
 	if port == "" {
 		port = defaultPorts[u.Scheme]
 	}
@@ -94,7 +94,7 @@ var hostPattern = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
 func parseHost(value string) (host, port string, ok bool) {
 	value = strings.TrimSpace(value)
 	if _, err := netip.ParseAddr(value); err == nil {
-		return canonical(value), "", true
+		return Canonical(value), "", true
 	}
 	if !strings.Contains(value, "://") {
 		value = "http://" + value
@@ -110,7 +110,7 @@ func parseHost(value string) (host, port string, ok bool) {
 		}
 		port = strconv.FormatUint(n, 10)
 	}
-	host = canonical(u.Hostname())
+	host = Canonical(u.Hostname())
 	_, err = netip.ParseAddr(host)
 	return host, port, err == nil || hostPattern.MatchString(host)
 }

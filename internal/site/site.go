@@ -16,7 +16,7 @@ import (
 // Of is the site of u: its registrable domain, or its host if that is an IP address or has no dot.
 // It is "" for an address without a host, such as about:blank.
 func Of(u *url.URL) string {
-	return ofHost(canonical(origin(u).Hostname()))
+	return ofHost(Canonical(origin(u).Hostname()))
 }
 
 func ofHost(host string) string {
@@ -41,7 +41,7 @@ func origin(u *url.URL) *url.URL {
 
 // IsLoopback reports whether host, with or without a port, names this machine.
 func IsLoopback(host string) bool {
-	host = canonical(host)
+	host = Canonical(host)
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return ip.IsLoopback() || ip.IsUnspecified() // a connection to 0.0.0.0 reaches this machine
 	}
@@ -54,15 +54,15 @@ func IsLoopback(host string) bool {
 
 // IsLocal reports whether host, with or without a port, is loopback or link-local.
 func IsLocal(host string) bool {
-	ip, err := netip.ParseAddr(canonical(host))
+	ip, err := netip.ParseAddr(Canonical(host))
 	return err == nil && ip.IsLinkLocalUnicast() || IsLoopback(host)
 }
 
 // hostNames maps names as browsers do, which take an underscore or a leading hyphen.
 var hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
 
-// canonical is the one spelling of a host: no port, brackets or final dot, in lower-case ASCII.
-func canonical(host string) string {
+// Canonical is the one spelling of a host: no port, brackets or final dot, in lower-case ASCII.
+func Canonical(host string) string {
 	if bare, _, err := net.SplitHostPort(host); err == nil {
 		host = bare
 	}

@@ -67,7 +67,7 @@ func TestEverySpellingOfAnAddressIsOneHost(t *testing.T) {
 		a, b, c, d := n>>24, n>>16&255, n>>8&255, n&255
 		want := fmt.Sprintf("%d.%d.%d.%d", a, b, c, d)
 		for _, host := range []string{fmt.Sprint(n), fmt.Sprintf("%#x", n), fmt.Sprintf("%#o.%d", a, n&0xffffff), "[::ffff:" + want + "]:80"} {
-			if got := canonical(host); got != want {
+			if got := Canonical(host); got != want {
 				t.Fatalf("%s: got %s, want %s", host, got, want)
 			}
 		}
