@@ -25,6 +25,9 @@ type Caller struct {
 	// Turn is set in a bnbloc room.
 	Turn *Turn `json:"turn,omitempty"`
 
+	// Remote is set by the engine for a call over HTTP, whose member may be anywhere.
+	Remote bool `json:"-"`
+
 	// Advisor is set by the engine when the room has a model.
 	Advisor Advisor `json:"-"`
 }

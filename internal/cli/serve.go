@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/pkg/browser"
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"github.com/roombrowser/roombrowser/internal/engine"
@@ -69,6 +70,7 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	survivePipes()
+	browser.Stdout, browser.Stderr = nil, nil // the owner's browser outlives our output
 	fmt.Fprintf(a.stdout, "Serving at %s. MCP clients connect to %[1]s/mcp with a token from: roombrowser token --member NAME\n", e.URL())
 	return e.Serve(ctx)
 }

@@ -3,7 +3,11 @@ package engine
 import (
 	"sync"
 	"time"
+
+	"github.com/roombrowser/roombrowser/internal/api"
 )
+
+var errStopping = api.Errorf(api.BrowserGone, "The engine is stopping. When it is back, browser_open carries the run on.")
 
 // activity counts what keeps an engine in use, and decides the moment from which it takes no more.
 type activity struct {

@@ -34,6 +34,7 @@ func (e *Engine) remoteCaller(r *http.Request) (who api.Caller, err error) {
 		return who, api.Errorf(api.NotYours, "This needs a valid token, as the header Authorization: Bearer TOKEN. On the server, run: roombrowser token --member NAME")
 	}
 	who = e.config.Remote
+	who.Remote = true
 	switch named := r.Header.Values(rest.MemberHeader); {
 	case len(named) > 1 || identity.Host && len(named) == 0:
 		return who, api.Errorf(api.BadInput, "Name the one member that this request is for in the header %s.", rest.MemberHeader)

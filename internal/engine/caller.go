@@ -2,6 +2,9 @@ package engine
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"net"
 	"net/url"
 	"slices"
 	"strings"
@@ -54,4 +57,39 @@ func defaultPort(scheme string) string {
 		return "443"
 	}
 	return ""
+}
+
+// identify is what a run keeps of a checked caller, in memory and in its journal. Chrome's arguments
+// and an endpoint's path and query may hold secrets, so every open brings those anew.
+func identify(who api.Caller) api.Caller {
+	who.Turn, who.Advisor, who.CanAsk, who.Remote = nil, nil, false, false
+	who.Browser = api.Browser{Endpoint: endpointID(who)}
+	return who
+}
+
+// endpointID tells attached Chromes apart without their secrets. It outlasts a restart of that Chrome.
+func endpointID(who api.Caller) string {
+	u, err := endpointOf(who.Browser.Endpoint, who.Member)
+	if err != nil {
+		return ""
+	}
+	path, _, _ := strings.Cut(u.Path, "/devtools/browser")
+	sum := sha256.Sum256([]byte(strings.TrimSuffix(path, "/") + "?" + u.RawQuery))
+	return fmt.Sprintf("%s#%x", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort(u.Scheme))), sum[:4])
+}
+
+// checkSameSettings keeps a run that is opened again from slipping into another profile or a laxer policy.
+func checkSameSettings(owner, again api.Caller) error {
+	p, q := owner.Policy, again.Policy
+	var what string
+	switch {
+	case owner.Profile != again.Profile || owner.Ephemeral != again.Ephemeral || owner.Browser.Endpoint != again.Browser.Endpoint:
+		what = "another profile (--profile, --ephemeral or --endpoint)"
+	case p.ChatApproval != q.ChatApproval || p.Strict != q.Strict || p.AllowEval != q.AllowEval ||
+		!slices.Equal(p.TrustSites, q.TrustSites) || !slices.Equal(p.AllowSites, q.AllowSites) || !slices.Equal(p.BlockSites, q.BlockSites):
+		what = "other policy flags"
+	default:
+		return nil
+	}
+	return api.Errorf(api.BadInput, "Your run in this room was opened with %s, which it keeps. Use the same flags, close it first with browser_close, or choose another --room.", what)
 }

@@ -45,8 +45,10 @@ type Engine struct {
 	mcp             *mcp.HTTP
 	rooms           bnbloc.Rooms
 
-	activity *activity
-	events   events
+	activity  *activity
+	events    events
+	browsers  *browsers
+	offLimits *offLimits
 }
 
 // Start opens the engine's listeners and takes over the runs that the last engine left.
@@ -71,6 +73,9 @@ func Start(claim *link.Claim, config Config) (_ *Engine, err error) {
 	}
 	e.door.listenHost, _, _ = net.SplitHostPort(config.Listen)
 	e.door.next = e.routes()
+	e.offLimits = newOffLimits(addressOf(e.network).Port, e.door)
+	e.offLimits.addEndpoint(config.Remote.Browser.Endpoint, config.Remote.Member)
+	e.browsers = newBrowsers(e.home, config.Limits, e.log)
 	return e, nil
 }
 
@@ -108,6 +113,7 @@ func (e *Engine) Serve(ctx context.Context) error {
 	e.activity.drain(cancelWithin)
 	e.live.Close()
 	e.rooms.Close()
+	e.browsers.close()
 
 	answering, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerWithin)
 	defer cancel()
@@ -147,6 +153,7 @@ func (e *Engine) tidy(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
+		e.browsers.endIdle()
 		if e.config.Background {
 			e.activity.stopIfIdle(limits.IdleEngine)
 		}

@@ -34,7 +34,7 @@ func (e *Engine) admit(call string, stranger bool) (done func(), ok bool) {
 func (e *Engine) describe(context.Context, api.Caller, link.Nothing) (link.Status, error) {
 	return link.Status{
 		Running: true, PID: os.Getpid(), URL: e.url, Version: link.Build(),
-		Browsers: []link.Browser{}, Runs: []api.RunInfo{},
+		Browsers: e.browsers.list(), Runs: []api.RunInfo{},
 	}, nil
 }
 

@@ -39,6 +39,11 @@ type request[In any] struct {
 	Args In         `json:"args"`
 }
 
+type reply struct {
+	Out     any        `json:"out,omitempty"`
+	Failure *api.Error `json:"failure,omitempty"`
+}
+
 // buildHeader carries the Build of a front that is ready to start an engine of its own.
 const buildHeader = "Roombrowser-Build"
 

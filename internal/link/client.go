@@ -65,7 +65,7 @@ func (c *Client) sendOrStart(ctx context.Context, name string, in, out any) erro
 	}
 }
 
-// send never repeats a request that the engine may have read: a step must not happen twice.
+// send returns ErrNotRunning only if the call never began, since it is then repeated and a step must not happen twice.
 func (c *Client) send(ctx context.Context, name, build string, in, out any) error {
 	body, err := json.Marshal(in)
 	if err != nil {
@@ -78,23 +78,20 @@ func (c *Client) send(ctx context.Context, name, build string, in, out any) erro
 	req.Header.Set(buildHeader, build)
 	response, err := c.transport.RoundTrip(req)
 	if err != nil {
-		return c.broken(ctx, err)
+		return c.broken(ctx, fmt.Errorf("%w: %w", ErrNotRunning, err))
 	}
 	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%w: it is stopping", ErrNotRunning)
+	}
 	if body, err = io.ReadAll(response.Body); err != nil {
 		return c.broken(ctx, err)
 	}
-	switch response.StatusCode {
-	case http.StatusOK:
-		return json.Unmarshal(body, out)
-	case http.StatusServiceUnavailable:
-		return fmt.Errorf("%w: it is stopping", ErrNotRunning)
-	}
-	failure := new(api.Error)
-	if err := json.Unmarshal(body, failure); err != nil {
+	answered := reply{Out: out}
+	if err := json.Unmarshal(body, &answered); err != nil || answered.Failure == nil {
 		return err
 	}
-	return failure
+	return answered.Failure
 }
 
 // broken explains a call that got no answer.

@@ -52,33 +52,37 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	defer done()
 
-	out, err := s.answer(w, r, name)
+	// The body is read first because only then does net/http notice a front that has gone.
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
+	// The header goes out before the call begins, so a front that gets none knows that nothing was done.
+	if http.NewResponseController(w).Flush() != nil {
+		return
+	}
+	var reply reply
 	if err != nil {
-		failure := api.Error{Code: api.CodeOf(err), Reason: err.Error()}
+		err = api.Errorf(api.Limit, "The call did not arrive whole, or is larger than %d MB. Send less.", maxRequest>>20)
+	} else {
+		reply.Out, err = s.answer(r.Context(), name, body)
+	}
+	if err != nil {
+		reply.Out, reply.Failure = nil, &api.Error{Code: api.CodeOf(err), Reason: err.Error()}
 		if known, ok := errors.AsType[*api.Error](err); ok {
-			failure.Page = known.Page
+			reply.Failure.Page = known.Page
 		}
-		out = failure
-		w.WriteHeader(http.StatusUnprocessableEntity)
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(out) // it fails only when the front has gone
+	_ = encoder.Encode(reply) // it fails only when the front has gone
 }
 
-func (s *Server) answer(w http.ResponseWriter, r *http.Request, name string) (any, error) {
+func (s *Server) answer(ctx context.Context, name string, body []byte) (any, error) {
 	call, ok := s.calls[name]
 	if !ok {
 		return nil, tooOld("it has no call " + name)
 	}
-	// net/http notices that a front has gone only once the body has been read to its end.
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
-	if err != nil {
-		return nil, api.Errorf(api.Limit, "The call did not arrive whole, or is larger than %d MB. Send less.", maxRequest>>20)
-	}
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields() // a newer front's policy must not be dropped in silence
-	return call(r.Context(), decoder)
+	return call(ctx, decoder)
 }
 
 func tooOld(why string) error {

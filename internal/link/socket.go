@@ -20,13 +20,9 @@ const (
 func socketPath(h home.Home) string { return filepath.Join(h.Engine(), socketName) }
 
 func dial(ctx context.Context, h home.Home) (net.Conn, error) {
-	conn, err := atSocket(h, func(path string) (net.Conn, error) {
+	return atSocket(h, func(path string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", path)
 	})
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNotRunning, err)
-	}
-	return conn, nil
 }
 
 // atSocket calls use with a path to the engine's socket that is short enough. A long home is reached

@@ -25,6 +25,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/cli"
 	"github.com/roombrowser/roombrowser/internal/home"
+	"github.com/roombrowser/roombrowser/internal/launch/launchtest"
 	"github.com/roombrowser/roombrowser/internal/link"
 )
 
@@ -129,11 +130,8 @@ func stop(h home.Home) error {
 
 // Browser is the Chrome that tests use.
 func Browser() api.Browser {
-	return api.Browser{Path: os.Getenv("ROOMBROWSER_CHROME"), Headless: true, Args: []string{
-		"--disable-background-networking",
-		"--disable-component-update",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
-	}}
+	options := launchtest.TestOptions("")
+	return api.Browser{Path: options.Path, Args: options.Args, Headless: options.Headless}
 }
 
 // Caller is Member in a room that only this product has, with the default policy.
