@@ -21,13 +21,13 @@ func TestRunIsFollowedOnceAndOnlyWhileWatched(t *testing.T) {
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	guest := th.dial()
 	guest.sees("first")
-	if th.server.OwnerWatching("TOKEN") {
+	if th.server.Load().OwnerWatching("TOKEN") {
 		t.Error("a guest passed for the owner")
 	}
 	olga := th.join("olga")
 	olga.sees("first")
-	if th.run.watched() != 1 || !th.server.OwnerWatching("TOKEN") || olga.state.Guests != 1 {
-		t.Errorf("%d subscriptions; owner watching: %v; state %+v", th.run.watched(), th.server.OwnerWatching("TOKEN"), olga.state)
+	if th.run.watched() != 1 || !th.server.Load().OwnerWatching("TOKEN") || olga.state.Guests != 1 {
+		t.Errorf("%d subscriptions; owner watching: %v; state %+v", th.run.watched(), th.server.Load().OwnerWatching("TOKEN"), olga.state)
 	}
 	_, _ = guest.conn.Close(), olga.conn.Close()
 	eventually(t, "frames stop", func() bool { return th.run.watched() == 0 })
@@ -143,7 +143,7 @@ func TestViewersHearOfTheEnd(t *testing.T) {
 
 	th = newTheatre(t)
 	guest = th.dial()
-	th.server.Close()
+	th.goDown()
 	guest.closedWith(websocket.CloseGoingAway)
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -125,7 +126,7 @@ type theatre struct {
 	t       *testing.T
 	run     *fakeRun
 	members *member.Store
-	server  *Server
+	server  atomic.Pointer[Server] // nil while the engine is down
 	web     *httptest.Server
 	base    string
 	link    string
@@ -133,7 +134,22 @@ type theatre struct {
 
 func newTheatre(t *testing.T) *theatre {
 	th := &theatre{t: t, run: newFakeRun(), members: must(member.Open(t.TempDir()))}
-	th.server = New(Config{
+	th.web = httptest.NewServer(http.StripPrefix("/team", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if server := th.server.Load(); server != nil {
+			server.ServeHTTP(w, r)
+		} else {
+			w.WriteHeader(http.StatusBadGateway)
+		}
+	})))
+	t.Cleanup(th.web.Close)
+	th.base = th.web.URL + "/team"
+	th.link = URL(th.base, "TOKEN")
+	th.comeUp()
+	return th
+}
+
+func (th *theatre) comeUp() {
+	server := New(Config{
 		Members: th.members,
 		Run: func(token string) (watch.Run, bool) {
 			state, _ := th.run.State()
@@ -143,16 +159,14 @@ func newTheatre(t *testing.T) *theatre {
 			if name != th.run.Owner() {
 				return nil
 			}
-			return []api.RunInfo{{Run: "run_1", Origin: "https://shop.example", Live: th.link}}
+			return []api.RunInfo{{Run: "run_1", Origin: "https://shop.example", Live: URL(th.base, "TOKEN")}}
 		},
 	})
-	th.web = httptest.NewServer(http.StripPrefix("/team", th.server))
-	t.Cleanup(th.web.Close)
-	t.Cleanup(th.server.Close)
-	th.base = th.web.URL + "/team"
-	th.link = URL(th.base, "TOKEN")
-	return th
+	th.t.Cleanup(server.Close)
+	th.server.Store(server)
 }
+
+func (th *theatre) goDown() { th.server.Swap(nil).Close() }
 
 func (th *theatre) key(name string) string {
 	_, key, err := th.members.Redeem(must(th.members.Invite(name)), "")
