@@ -44,7 +44,7 @@ var sharedHome home.Home
 
 // Main runs a package's tests, and afterwards stops their shared engine.
 func Main(m *testing.M) {
-	if os.Getenv(asCommand) != "" {
+	if os.Getenv(asCommand) != "" && !slices.Contains(os.Args, "-test.fuzzworker") { // the fuzzer also starts this binary again
 		os.Exit(cli.Main(os.Args[1:]))
 	}
 	dir, err := os.MkdirTemp("", "roombrowser-test-")
