@@ -1,6 +1,7 @@
 // @ts-check
 // The card that says what the run waits for, and lets its owner answer.
 import { byId, changeDetector, make, setText, typed } from './dom.js';
+import { toast } from './toast.js';
 
 /** @import { Pause, Send, State } from './protocol.js' */
 
@@ -28,11 +29,13 @@ export function questionCard(send) {
   const factsChanged = changeDetector();
   /** @type {State | undefined} */
   let shown;
+  let approved = ''; // The id of the question that this page last said yes to.
 
   /** @param {boolean} yes */
   function answer(yes) {
     if (!shown?.pause) return;
     send({ type: 'answer', id: shown.pause.id, approve: yes, text: reply.value });
+    approved = yes ? shown.pause.id : '';
     if (shown.pause.kind === 'asked' && shown.driving) send({ type: 'release' });
   }
 
@@ -48,6 +51,7 @@ export function questionCard(send) {
     const [before, { pause }] = [shown?.pause, state];
     shown = state;
     card.hidden = !pause;
+    if (before?.id === approved && !pause) toast('Sent. If the agent is waiting in your chat, tell it to go on.');
     if (!pause) return;
     if (factsChanged(pause)) byId('facts').replaceChildren(...factsOf(pause));
     showWords(state, pause);

@@ -10,14 +10,12 @@ import { questionCard } from './question.js';
 import { paint, showScreen } from './screen.js';
 import { connect } from './socket.js';
 import { addSteps } from './steps.js';
+import { toast } from './toast.js';
 
 /** @import { State } from './protocol.js' */
 
-const toastMs = 4000;
-
 /** @type {State | undefined} */
 let state;
-let toastTimer = 0;
 
 const send = connect({
   frame: paint,
@@ -47,13 +45,6 @@ function show(next, connected = true) {
   byId('control').toggleAttribute('disabled', !live);
   byId('watching').hidden = !live;
   byId('ended').hidden = !state.ended;
-}
-
-/** @param {string} text */
-function toast(text) {
-  const element = Object.assign(byId('toast'), { hidden: false, textContent: text });
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => { element.hidden = true; }, toastMs);
 }
 
 const driving = () => state?.driving === true;
