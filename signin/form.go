@@ -52,7 +52,7 @@ func (f *form) add(field Field) {
 	case slices.Contains([]string{"checkbox", "radio", "search"}, field.Type):
 	case strings.Contains(field.Autocomplete, "one-time-code"), hits.Has("code", "second"):
 		f.codes = append(f.codes, field)
-	case field.Type == "password":
+	case field.Type == "password", field.Secret && !isForeign(field):
 		f.passwords = append(f.passwords, field)
 	default:
 		f.others = append(f.others, field)
@@ -69,9 +69,11 @@ func (f form) choosesPassword() bool {
 }
 
 func (f form) holdsForeignSecret() bool {
-	return slices.ContainsFunc(slices.Concat(f.passwords, f.others), func(field Field) bool {
-		return describe(field).Has("foreign") || strings.Contains(field.Autocomplete, "cc-")
-	})
+	return slices.ContainsFunc(slices.Concat(f.passwords, f.others), isForeign)
+}
+
+func isForeign(field Field) bool {
+	return describe(field).Has("foreign") || strings.Contains(field.Autocomplete, "cc-")
 }
 
 func isIdentity(field Field) bool {
@@ -81,8 +83,15 @@ func isIdentity(field Field) bool {
 func (f form) asksWho() bool { return slices.ContainsFunc(f.others, isIdentity) }
 
 // asksOnlyWho allows one field whose label we cannot read, since it may be in any language.
+// A password alone needs a button that goes on.
 func (f form) asksOnlyWho() bool {
-	return len(f.others) <= 1 && !slices.ContainsFunc(f.others, func(field Field) bool { return field.Type == "textarea" }) || len(f.others) == 2 && f.asksWho()
+	switch len(f.others) {
+	case 0:
+		return f.passwords[0].Submit != "" || f.submit.Has("onward")
+	case 1:
+		return f.others[0].Type != "textarea" && (f.others[0].Submit != "" || f.asksWho())
+	}
+	return f.asksWho()
 }
 
 func (f form) namesUsername() bool {

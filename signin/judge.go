@@ -22,6 +22,9 @@ const (
 	shortText = 1500 // the form, with legal small print and a footer
 )
 
+// manyLinks make an index or a front page, whose text is all in its links.
+const manyLinks = 30
+
 // Judge says whether the page is a sign-in. A password field does not make it one: most are on
 // pages that change a password, create a user or configure a connection.
 func Judge(facts Facts) Verdict {
@@ -64,7 +67,7 @@ func readPage(facts Facts) page {
 		captions = slices.Concat(captions, titleParts.Split(facts.Title, -1))
 		if u, err := url.Parse(facts.URL); err == nil {
 			subdomain, _, _ := strings.Cut(u.Hostname(), ".")
-			p.addressed = subdomain == "accounts" || signInAddress.MatchString(subdomain + "/" + u.RequestURI() + "#" + u.Fragment)
+			p.addressed = subdomain == "accounts" || signInAddress.MatchString(subdomain+"/"+u.RequestURI()+"#"+u.Fragment)
 		}
 	}
 	for _, caption := range captions {
@@ -132,11 +135,11 @@ func (p page) isBesideContent(f form) bool {
 	if p.Modal || p.announced {
 		return false
 	}
-	return f.aside || !p.addressed && p.TextLength > shortText
+	return !p.addressed && (f.aside || p.TextLength > shortText || len(p.Links) > manyLinks)
 }
 
 func (p page) asksForCode(f form) bool {
-	if len(f.passwords) > 0 || f.manages || p.manages && !p.announced || p.isBesideContent(f) {
+	if len(f.passwords) > 0 || f.manages || f.holdsForeignSecret() && !p.announced || p.manages && !p.announced || p.isBesideContent(f) {
 		return false
 	}
 	if len(f.codes) > 0 {

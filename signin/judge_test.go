@@ -107,6 +107,8 @@ func TestNo(t *testing.T) {
 		"a lone secret in an app":   {title: "Vault", fields: "password Value", buttons: "Reveal", links: "Log out"},
 		"settings for signing in":   {path: "/admin/sso", title: "Login settings", fields: "text Client, password Secret", submit: "Save"},
 		"confirming a deletion":     {headings: "Delete account", fields: "password Password", submit: "Confirm"},
+		"a lone secret to show":     {fields: "password Password", buttons: "Show"},
+		"a card and its code":       {fields: "text Card number, text One-time code"},
 		"a card":                    {fields: "text Card number, password CVC", submit: "Continue"},
 		"a bank's code at checkout": {title: "Checkout", fields: "text Name, text Verification code", submit: "Pay now"},
 		"enrolling a second factor": {headings: "Set up two-factor authentication", fields: "text Authentication code", submit: "Verify"},

@@ -57,8 +57,14 @@ function describeField(control, listing, state) {
   listing.field = {
     type: secret && secretWords.test(`${spelled(field.name)} ${listing.own}`) && /pass|pwd/i.test(field.name + field.id + listing.own) ? 'password' : type,
     secret, autocomplete: attribute(field, 'autocomplete'), name: `${attribute(field, 'name')} ${attribute(field, 'id')}`.trim(), label: listing.own,
-    form: form ? formNumber(form) : 0, submit: submit ? nameOf(submit, 'button') : '',
+    form: form ? formNumber(form) : 0, submit: submit ? nameOf(submit, 'button') : '', aside: isAside(field),
   };
+}
+
+/** Whether a field is in the page's surround, with content elsewhere. @param {Element} field */
+function isAside(field) {
+  const surround = nearest(field, 'header, nav, aside, footer, [role=banner], [role=navigation], [role=complementary], #header, .header, .navbar, #sidebar, .sidebar');
+  return !!surround && [...document.querySelectorAll('main, article, h1, h2, table')].some((content) => !surround.contains(content) && !content.contains(surround));
 }
 
 /** @param {Element} element */
