@@ -91,7 +91,7 @@ function targetOf(control) {
   return {
     handle: { doc: documentID, id: register(control, evidence.role, evidence.name, row, true) },
     name: words.length ? `${evidence.name} (${words.join('; ')})`.trim() : evidence.name,
-    evidence, values: valuesDigest(control), secret: isSecret(field), kind: fieldKind(control),
+    evidence, values: valuesDigest(control), secret: isSecret(field), kind: fieldKind(control), box: boxOf(faceOf(control)), scale: picturePlacement().scale,
     submitter: submitter ? evidenceOf(submitter) : null,
   };
 }
@@ -132,7 +132,7 @@ function aimAt(point) {
   }
   columnCache.clear();
   const control = element && controlAround(element);
-  return control ? targetOf(control) : {};
+  return { point, ...control && targetOf(control) };
 }
 
 /** Carries a point out of one of our frames. @param {string} id @param {Point} inner */

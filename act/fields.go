@@ -43,7 +43,7 @@ func (p *Plan) typeText(ctx context.Context) error {
 	}
 	field, err := p.ask(ctx, "focusField")
 	if api.CodeOf(err) == api.NoEffect { // some fields wake only at a click
-		if err = p.clickOn(ctx, target{frame: p.Control.Frame, Handle: p.Control.Handle, Point: p.at()}); err == nil {
+		if err = p.clickOn(ctx, p.aimed()); err == nil {
 			field, err = p.ask(ctx, "focusField")
 		}
 	}
@@ -124,7 +124,7 @@ func (p *Plan) openTo(ctx context.Context) (target, error) {
 	var open bool
 	err := p.Control.Frame.Call(ctx, &open, "isDropdownOpen", p.Control.Handle)
 	if err == nil && !open {
-		err = p.clickOn(ctx, target{frame: p.Control.Frame, Handle: p.Control.Handle, Point: p.at()})
+		err = p.clickOn(ctx, p.aimed())
 	}
 	if err != nil {
 		return target{}, err
@@ -171,7 +171,7 @@ func (p *Plan) upload(ctx context.Context) error {
 	}
 	opened, stop := interceptChooser(p.tab)
 	defer stop()
-	if err := p.clickOn(ctx, target{frame: p.Control.Frame, Handle: p.Control.Handle, Point: p.at()}); err != nil {
+	if err := p.clickOn(ctx, p.aimed()); err != nil {
 		return err
 	}
 	select {

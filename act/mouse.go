@@ -35,10 +35,13 @@ func setButton(tab *chrome.Tab, at point, button input.MouseButton, down bool, c
 	return chrome.Start(tab.Session(), input.DispatchMouseEvent, params)
 }
 
-func (p *Plan) at() point { return point{p.X, p.Y} }
+// aimed is the plan's control with the point on it.
+func (p *Plan) aimed() target {
+	return target{frame: p.Control.Frame, Handle: p.Control.Handle, Point: p.at}
+}
 
 func (p *Plan) hover(ctx context.Context) error {
-	return p.tab.Await(ctx, moveTo(p.tab, p.at(), "none"), nil)
+	return p.tab.Await(ctx, moveTo(p.tab, p.at, "none"), nil)
 }
 
 func (p *Plan) click(ctx context.Context) error {
@@ -49,7 +52,7 @@ func (p *Plan) click(ctx context.Context) error {
 	}
 	chosen, stop := interceptChooser(p.tab)
 	defer stop()
-	err := p.clickOn(ctx, target{frame: p.Control.Frame, Handle: p.Control.Handle, Point: p.at()})
+	err := p.clickOn(ctx, p.aimed())
 	if len(chosen) > 0 {
 		p.Note = "That opens a file chooser: give it a file with the action upload."
 	}
@@ -95,7 +98,7 @@ func (p *Plan) drag(ctx context.Context) error {
 	chrome.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	defer chrome.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{})
 
-	from, to := p.at(), p.end
+	from, to := p.at, p.end
 	moveTo(p.tab, from, "none")
 	setButton(p.tab, from, "left", true, 1)
 	defer func() { setButton(p.tab, to, "left", false, 1) }()

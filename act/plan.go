@@ -12,6 +12,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
 	"github.com/roombrowser/roombrowser/internal/guard"
+	"github.com/roombrowser/roombrowser/internal/picture"
 	"github.com/roombrowser/roombrowser/view"
 )
 
@@ -36,13 +37,15 @@ type Plan struct {
 	To       view.Control // where a drag ends
 	Values   string       // a digest of the values that the step could send
 	Secret   bool         // it would put characters into a secret field
-	X, Y     float64      // where the pointer goes, in the main frame's pixels
+	Box      picture.Box  // the control, on a picture of the page
+	Spot     picture.Box  // where the pointer goes, likewise; it has no size
 	Note     string       // after Do: what the agent should know
 
 	tab  *chrome.Tab
 	step api.Step
 	kind string // how the control takes a value: see fieldKind
 	key  keystroke
+	at   point // in the main frame's pixels
 	end  point // of a drag to coordinates
 }
 
@@ -109,7 +112,8 @@ func Prepare(ctx context.Context, tab *chrome.Tab, reader *view.Reader, step api
 	if err != nil {
 		return nil, err
 	}
-	p.Control, p.Values, p.kind, p.X, p.Y = found.control(step.Element), found.Values, found.Kind, found.Point.X, found.Point.Y
+	p.Control, p.Values, p.kind, p.at = found.control(step.Element), found.Values, found.Kind, found.Point
+	p.Box, p.Spot = found.pictured(found.Box), found.pictured(picture.Box{X: p.at.X, Y: p.at.Y})
 	p.Evidence.Control, p.Evidence.Submitter = found.Evidence, found.Submitter
 	p.Secret = found.Secret && (step.Action == api.Type || step.Action == api.Select || step.Action == api.Press && p.key.writes())
 	if step.Action == api.Type && p.kind == "line" && strings.ContainsAny(step.Typed(), "\r\n") {
@@ -147,6 +151,8 @@ type target struct {
 	Name, Values, Kind  string
 	Evidence, Submitter guard.Control
 	Secret              bool
+	Box                 picture.Box
+	Scale               float64 // picture pixels for each of the page's
 
 	Filled, Searchable, Moved bool
 
@@ -158,6 +164,16 @@ func (t target) control(number int) view.Control {
 		return view.Control{}
 	}
 	return view.Control{Number: number, Role: t.Evidence.Role, Name: t.Name, Frame: t.frame, Handle: t.Handle}
+}
+
+func (t target) pictured(b picture.Box) picture.Box {
+	scale := cmp.Or(t.Scale, 1)
+	return picture.Box{X: b.X * scale, Y: b.Y * scale, Width: b.Width * scale, Height: b.Height * scale}
+}
+
+// moveTo says where the target's point lies in the main frame. Its box goes along.
+func (t *target) moveTo(at point) {
+	t.Box.X, t.Box.Y, t.Point = t.Box.X+at.X-t.Point.X, t.Box.Y+at.Y-t.Point.Y, at
 }
 
 func ask(ctx context.Context, frame *chrome.Frame, function string, args ...any) (target, error) {
@@ -204,7 +220,9 @@ func aimHandle(ctx context.Context, frame *chrome.Frame, handle view.Handle, wan
 	for end := time.Now().Add(coverWait); ; wanted.Centre = true {
 		found, err := ask(ctx, frame, "aim", handle, wanted)
 		if err == nil && wanted.Point {
-			found.Point, err = outOfFrames(ctx, frame, found.Point)
+			var at point
+			at, err = outOfFrames(ctx, frame, found.Point)
+			found.moveTo(at)
 		}
 		if api.CodeOf(err) != api.Covered || wanted.Centre && time.Now().After(end) {
 			return found, err
@@ -236,7 +254,8 @@ func aimPixel(ctx context.Context, tab *chrome.Tab, reader *view.Reader, x, y fl
 	scale := cmp.Or(glance.Scale, 1)
 	at := point{x / scale, y / scale}
 	found, err := aimAt(ctx, tab, &at)
-	found.Point = at
+	found.moveTo(at)
+	found.Scale = scale
 	return found, err
 }
 

@@ -88,6 +88,16 @@ func (p *Page) Candidates() (candidates []find.Candidate, numbers []int) {
 	return candidates, numbers
 }
 
+// Shows reports whether the page's text or a control holds the text, in any case and spacing.
+func (p *Page) Shows(text string) bool {
+	var all strings.Builder
+	for _, it := range p.items {
+		all.WriteString(it.Text + it.Name + " " + it.Value + " " + it.Shows + " ")
+	}
+	plain := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), "")) }
+	return strings.Contains(plain(all.String()), plain(text))
+}
+
 // Lines are the lines of the controls with these numbers.
 func (p *Page) Lines(numbers ...int) []string {
 	lines := make([]string, len(numbers))

@@ -187,10 +187,3 @@ func (r *Reader) Changes(p *Page) Text {
 	}
 	return changes
 }
-
-// Forget makes the next rendering a whole one: the agent has been told something else in between.
-func (r *Reader) Forget() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.last = shown{}
-}

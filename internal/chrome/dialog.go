@@ -65,8 +65,12 @@ func (t *Tab) setDialog(change func()) {
 }
 
 // Answer answers the open dialog, if there is one. text is a prompt's answer, or the password that goes with user.
+// Events.Changed follows from another goroutine, so the caller may hold a lock that it takes.
 func (t *Tab) Answer(accept bool, user, text string) {
-	t.setDialog(func() {
+	if t.setup.Events != nil {
+		defer func() { go t.setup.Events.Changed(t) }()
+	}
+	t.update(func() {
 		d := t.dialog
 		if d == nil {
 			return

@@ -1,0 +1,162 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/site"
+)
+
+const (
+	downloadFolder = "downloads"
+	downloadWait   = 3 * time.Second // a longer download is named by a later answer
+)
+
+// chromeIsHere reports whether the run's Chrome sees this machine's files.
+func (r *Run) chromeIsHere() bool {
+	if r.owner.Browser.Endpoint == "" {
+		return true
+	}
+	u, err := url.Parse(strings.ReplaceAll(r.owner.Browser.Endpoint, "{member}", r.owner.Member))
+	return err == nil && site.IsLoopback(u.Hostname())
+}
+
+// uploadPath finds a file to upload. Links are followed first, so that none leads out of the workspace or to a hidden file.
+func (r *Run) uploadPath(name string) (string, error) {
+	if !r.chromeIsHere() {
+		return "", api.Errorf(api.BadInput, "This run's Chrome is on another machine, which cannot read the workspace. Ask the person to upload the file.")
+	}
+	refusal := api.Errorf(api.BadInput, "file must name a file inside the workspace, with no part of its path starting with a dot. Put it there first.")
+	workspace, err := filepath.EvalSymlinks(r.owner.Workspace)
+	if err != nil {
+		return "", refusal
+	}
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(workspace, name)
+	}
+	real, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return "", refusal
+	}
+	inside, err := filepath.Rel(workspace, real)
+	hidden := func(part string) bool { return strings.HasPrefix(part, ".") }
+	if err != nil || slices.ContainsFunc(strings.Split(filepath.ToSlash(inside), "/"), hidden) || hidden(filepath.Base(name)) {
+		return "", refusal
+	}
+	if info, err := os.Stat(real); err != nil || !info.Mode().IsRegular() {
+		return "", refusal
+	}
+	return real, nil
+}
+
+// Downloaded moves a download into the workspace.
+func (e events) Downloaded(download chrome.Download) {
+	if download.Ours {
+		defer os.Remove(download.Path) //nolint:errcheck // the next start of Chrome empties the folder
+	}
+	saved, err := "", download.Err
+	if err == nil && !e.chromeIsHere() {
+		err = errors.New("it stays on the machine that Chrome runs on")
+	}
+	if err == nil {
+		saved, err = e.saveDownload(download)
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err // its path holds the site's words
+	}
+	e.locked(func() {
+		if err != nil {
+			e.remark(fmt.Sprintf("A download was not saved: %v.", err))
+			return
+		}
+		e.news.files = append(e.news.files, saved)
+	})
+}
+
+func (r *Run) saveDownload(download chrome.Download) (string, error) {
+	source, err := os.Open(download.Path)
+	if err != nil {
+		return "", err
+	}
+	defer source.Close() //nolint:errcheck // only read
+	return r.saveFile(downloadFolder, download.Name, source)
+}
+
+// saveFile writes a new file in a folder of the workspace, whole or not at all and never over another, and returns its path there.
+func (r *Run) saveFile(folder, name string, content io.Reader) (string, error) {
+	r.saving.Lock()
+	defer r.saving.Unlock()
+	root, err := os.OpenRoot(r.owner.Workspace)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close() //nolint:errcheck // holds no data
+	if err := root.MkdirAll(folder, 0o755); err != nil {
+		return "", err
+	}
+	partial := path.Join(folder, "."+r.id+".tmp")
+	file, err := root.Create(partial)
+	if err != nil {
+		return "", err
+	}
+	defer root.Remove(partial) //nolint:errcheck // it has no such name once linked and removed
+	_, err = io.Copy(file, content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return "", err
+	}
+	stem, extension := plainName(name)
+	for n := 1; ; n++ {
+		saved := path.Join(folder, stem+extension)
+		if n > 1 {
+			saved = path.Join(folder, fmt.Sprintf("%s-%d%s", stem, n, extension))
+		}
+		// A link, unlike a rename, refuses a name that another run took a moment ago.
+		if err := root.Link(partial, saved); !errors.Is(err, fs.ErrExist) {
+			return saved, err
+		}
+	}
+}
+
+// plainName makes a site's name for a file fit for a path and for the head: short, visible, and of letters, digits and a few marks.
+func plainName(name string) (stem, extension string) {
+	plain := func(text string, most int) string {
+		text = strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || strings.ContainsRune("-_.()", r) {
+				return r
+			}
+			return '_'
+		}, text)
+		runes := []rune(text)
+		return string(runes[:min(len(runes), most)])
+	}
+	extension = path.Ext(name)
+	return cmp.Or(strings.Trim(plain(strings.TrimSuffix(name, extension), 50), "._-"), "download"), strings.TrimSuffix(plain(extension, 12), ".")
+}
+
+// awaitDownloads waits briefly for the downloads that a step began.
+func (r *Run) awaitDownloads(ctx context.Context, tab *chrome.Tab) {
+	ctx, cancel := context.WithTimeout(ctx, downloadWait)
+	defer cancel()
+	for ctx.Err() == nil {
+		state, changed := tab.State()
+		if state.Downloads == 0 {
+			return
+		}
+		await(ctx, changed)
+	}
+	r.locked(func() { r.remark("A download is still under way. A later answer names its file.") })
+}

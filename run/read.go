@@ -1,0 +1,103 @@
+package run
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/roombrowser/roombrowser/find"
+	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/view"
+)
+
+// maxDescription bounds what browser_find compares with every control.
+const maxDescription = 500
+
+// show puts a rendered page into the answer.
+func (c *call) show(text view.Text) {
+	c.lines = append(c.lines, text.Lines...)
+	c.head.More, c.head.Diff, c.head.Gone = text.More, text.Diff, text.Gone
+}
+
+var errNoSuchPart = api.Errorf(api.BadInput, "There is no such part. Parts count from 1, and the last has no \"more\".")
+
+// View answers the page in full, or something else about it.
+func (r *Run) View(ctx context.Context, who api.Caller, args api.ViewArgs) api.Answer {
+	return r.serve(ctx, who, func(ctx context.Context, c *call) error {
+		if args.Part < 0 {
+			return errNoSuchPart
+		}
+		args.Part = max(args.Part, 1)
+		if args.Show != "" {
+			return r.inspect(ctx, c, args)
+		}
+		page, err := r.look(ctx, view.Extent{Parts: args.Part})
+		if err != nil {
+			return err
+		}
+		text := r.reader.Whole(page, args.Part)
+		if len(text.Lines) == 0 {
+			return errNoSuchPart
+		}
+		if args.Screenshot {
+			if c.shot, err = r.screenshot(ctx); err != nil {
+				return err
+			}
+		}
+		c.show(text)
+		return nil
+	})
+}
+
+// screenshot pictures the page that has just been looked at.
+func (r *Run) screenshot(ctx context.Context) ([]byte, error) {
+	for {
+		tab, err := r.tab()
+		if err != nil {
+			return nil, err
+		}
+		shot := r.shoot(tab, view.Control{})
+		if <-shot.taken; !movedOn(shot.err) {
+			return shot.jpeg, shot.err
+		}
+		if _, err := r.look(ctx, glimpse); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Find answers the controls that best fit a description.
+func (r *Run) Find(ctx context.Context, who api.Caller, args api.FindArgs) api.Answer {
+	return r.serve(ctx, who, func(ctx context.Context, c *call) error {
+		if what := strings.TrimSpace(args.What); what == "" || len(what) > maxDescription {
+			return api.Errorf(api.BadInput, "what must describe a control in a few words, such as \"the search box\".")
+		}
+		page, err := r.look(ctx, view.Extent{})
+		if err != nil {
+			return err
+		}
+		candidates, numbers := page.Candidates()
+		var best []int
+		for _, match := range find.Rank(args.What, candidates) {
+			best = append(best, numbers[match.Index])
+		}
+		if c.lines = page.Lines(best...); len(best) == 0 {
+			r.locked(func() { r.remark("Nothing fits. Try other words, or browser_view.") })
+		}
+		if who.Advisor != nil && len(best) > 1 {
+			c.lines = reorder(c.lines, who.Advisor.Rank(ctx, args.What, c.lines))
+		}
+		return nil
+	})
+}
+
+// reorder puts the lines that order names first, and keeps the rest.
+func reorder(lines []string, order []int) []string {
+	var sorted []string
+	for _, i := range order {
+		if i >= 0 && i < len(lines) && !slices.Contains(sorted, lines[i]) {
+			sorted = append(sorted, lines[i])
+		}
+	}
+	return append(sorted, slices.DeleteFunc(lines, func(line string) bool { return slices.Contains(sorted, line) })...)
+}

@@ -1,0 +1,164 @@
+package run
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/roombrowser/roombrowser/act"
+	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/fence"
+	"github.com/roombrowser/roombrowser/internal/journal"
+	"github.com/roombrowser/roombrowser/internal/site"
+	"github.com/roombrowser/roombrowser/internal/watch"
+	"github.com/roombrowser/roombrowser/view"
+)
+
+// verbs say each action as something to do, and as something done.
+var verbs = map[string][2]string{
+	api.Click:       {"Click", "Clicked"},
+	api.DoubleClick: {"Double-click", "Double-clicked"},
+	api.RightClick:  {"Right-click", "Right-clicked"},
+	api.Hover:       {"Point at", "Pointed at"},
+	api.Type:        {"Type", "Typed"},
+	api.Select:      {"Choose", "Chose"},
+	api.Press:       {"Press", "Pressed"},
+	api.Scroll:      {"Scroll", "Scrolled"},
+	api.Drag:        {"Drag", "Dragged"},
+	api.Back:        {"Go back", "Went back"},
+	api.Forward:     {"Go forward", "Went forward"},
+	api.Reload:      {"Reload the page", "Reloaded the page"},
+	api.Wait:        {"Wait", "Waited"},
+	api.Upload:      {"Upload", "Uploaded"},
+	api.Dialog:      {"Answer the dialog", "Answered the dialog"},
+	api.Tab:         {"Switch to", "Switched to"},
+	api.NewTab:      {"Open a tab at", "Opened a tab at"},
+	api.CloseTab:    {"Close the tab", "Closed the tab"},
+	api.Eval:        {"Run the script", "Ran the script"},
+}
+
+func clip(text string, most int) string { return fence.Clip(text, most) }
+
+func quoted(text string) string { return `"` + clip(strings.Join(strings.Fields(text), " "), 80) + `"` }
+
+// objectOf says what a step acts on and with, after its verb.
+func objectOf(step api.Step, plan *act.Plan) string {
+	if plan == nil {
+		plan = &act.Plan{}
+	}
+	name := func(control view.Control) string {
+		switch {
+		case control.Name != "":
+			return quoted(control.Name)
+		case control.Frame == nil && step.HasPoint():
+			return fmt.Sprintf("the page at %.0f, %.0f", *step.X, *step.Y)
+		}
+		return "the " + cmp.Or(control.Role, "page")
+	}
+	switch step.Action {
+	case api.Click, api.DoubleClick, api.RightClick, api.Hover:
+		return name(plan.Control)
+	case api.Type:
+		if plan.Secret {
+			return "a secret into " + name(plan.Control)
+		}
+		return quoted(step.Typed()) + " into " + name(plan.Control)
+	case api.Select:
+		return quoted(step.Option) + " in " + name(plan.Control)
+	case api.Press:
+		key := step.Key
+		if plan.Secret {
+			key = "a key"
+		}
+		if plan.Control.Name == "" {
+			return key
+		}
+		return key + " in " + name(plan.Control)
+	case api.Scroll:
+		return step.Direction
+	case api.Drag:
+		return name(plan.Control) + " to " + name(plan.To)
+	case api.Upload:
+		return quoted(step.File) + " to " + name(plan.Control)
+	case api.Dialog:
+		return map[bool]string{true: "with OK", false: "with Cancel"}[*step.Accept]
+	case api.Tab:
+		return fmt.Sprint("tab ", step.Tab)
+	case api.NewTab:
+		return shortAddress(site.Redact(step.Typed()))
+	case api.Eval:
+		return quoted(step.Typed())
+	case api.Wait:
+		if step.Typed() != "" {
+			return "for " + quoted(step.Typed())
+		}
+	}
+	return ""
+}
+
+// intentOf says what a step would do. It is never the caption, which the model writes.
+func intentOf(step api.Step, plan *act.Plan) string {
+	return strings.TrimSpace(verbs[step.Action][0] + " " + objectOf(step, plan))
+}
+
+// entryOf is the record of an act, less any secret.
+func entryOf(step api.Step, plan *act.Plan) journal.Step {
+	line := cmp.Or(clip(strings.TrimSpace(step.Caption), 300), strings.TrimSpace(verbs[step.Action][1]+" "+objectOf(step, plan)))
+	entry := journal.Step{Kind: journal.Act, Line: line, Input: &step}
+	if step.Action == api.NewTab {
+		step.Text = new(site.Redact(step.Typed()))
+	}
+	if plan == nil {
+		return entry
+	}
+	if entry.Secret = plan.Secret; plan.Secret {
+		step.Text, step.Key = nil, ""
+	}
+	if step.Element > 0 {
+		entry.Control = &journal.Control{Role: plan.Control.Role, Name: plan.Control.Name}
+	}
+	if step.To > 0 {
+		entry.To = &journal.Control{Role: plan.To.Role, Name: plan.To.Name}
+	}
+	return entry
+}
+
+// record adds a step to the journal and the story. Its picture, if shot is not nil, follows when it has been taken.
+func (r *Run) record(entry journal.Step, shot *shot) (err error) {
+	r.update(func() {
+		if entry, err = r.append(entry); err == nil {
+			r.keepPicture(entry.N, shot)
+		}
+	})
+	return err
+}
+
+// append is record without the picture. The caller holds the lock.
+func (r *Run) append(entry journal.Step) (journal.Step, error) {
+	if tab := r.tabs.current; tab != nil {
+		entry.URL, entry.Title = site.Redact(tab.Now().URL), r.title()
+	}
+	entry, err := r.config.Journal.Append(entry)
+	if err != nil {
+		return entry, api.Errorf(api.Internal, "The step happened, but could not be written to the journal (%v). Ask the person to free some disk space.", err)
+	}
+	r.story = append(r.story, storyLine(entry))
+	kind := entry.Kind
+	if entry.Kind == journal.Act {
+		kind = entry.Input.Action
+	}
+	r.notify(api.RunStep, kind)
+	return entry, nil
+}
+
+// title is the current page's, unless it is withheld or has not been read. The caller holds the lock.
+func (r *Run) title() string {
+	if !r.judged.isOf(r.tabs.current) {
+		return ""
+	}
+	return clip(r.tabs.open[r.tabs.index(r.tabs.current)].title, 200)
+}
+
+func storyLine(step journal.Step) watch.Step {
+	return watch.Step{N: step.N, Time: step.Time, Kind: step.Kind, Line: step.Line, By: step.By}
+}
