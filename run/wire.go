@@ -99,7 +99,10 @@ func (r *Run) questionAbout(request *chrome.Request) *question {
 	default:
 		return nil
 	}
-	sent := guard.Request{Method: request.Method, URL: request.URL, ContentType: request.ContentType, Body: request.Body, Navigation: request.Document, Beacon: request.Beacon}
+	sent := guard.Request{
+		Method: request.Method, Override: request.Override, URL: request.URL, ContentType: request.ContentType, Body: request.Body,
+		Navigation: request.Document, Beacon: request.Beacon,
+	}
 	var leaving string
 	if request.Followed {
 		leaving = r.foreignSite(request.URL)

@@ -19,6 +19,7 @@ type Request struct {
 	Method      string
 	URL         string
 	ContentType string
+	Override    string // the method that a header says it stands for
 	Body        string
 	Document    bool // it loads a frame's document
 	Main        bool // it loads the tab's document
@@ -45,6 +46,8 @@ func (t *Tab) paused(s *Session, e fetch.EventRequestPaused) {
 	for name, value := range e.Request.Headers {
 		if strings.EqualFold(name, "Content-Type") {
 			r.ContentType = fmt.Sprint(value)
+		} else if slices.Contains([]string{"x-http-method-override", "x-http-method", "x-method-override"}, strings.ToLower(name)) {
+			r.Override = fmt.Sprint(value)
 		}
 	}
 	for _, entry := range e.Request.PostDataEntries {
