@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/bnbloc"
@@ -47,8 +48,11 @@ type Engine struct {
 
 	activity  *activity
 	events    events
+	runs      *runs
 	browsers  *browsers
 	offLimits *offLimits
+
+	endpointUser atomic.Value // the first member to use, over HTTP, an endpoint that has no {member}
 }
 
 // Start opens the engine's listeners and takes over the runs that the last engine left.
@@ -76,6 +80,8 @@ func Start(claim *link.Claim, config Config) (_ *Engine, err error) {
 	e.offLimits = newOffLimits(addressOf(e.network).Port, e.door)
 	e.offLimits.addEndpoint(config.Remote.Browser.Endpoint, config.Remote.Member)
 	e.browsers = newBrowsers(e.home, config.Limits, e.log)
+	e.runs = newRuns(config.Limits, e.activity)
+	e.restore()
 	return e, nil
 }
 
@@ -113,6 +119,8 @@ func (e *Engine) Serve(ctx context.Context) error {
 	e.activity.drain(cancelWithin)
 	e.live.Close()
 	e.rooms.Close()
+	e.mcp.Close()
+	e.suspendRuns()
 	e.browsers.close()
 
 	answering, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerWithin)
@@ -153,6 +161,7 @@ func (e *Engine) tidy(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
+		e.closeForgotten(ctx)
 		e.browsers.endIdle()
 		if e.config.Background {
 			e.activity.stopIfIdle(limits.IdleEngine)

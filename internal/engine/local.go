@@ -12,11 +12,28 @@ import (
 func (e *Engine) localCalls() *link.Server {
 	s := link.NewServer(e.admit)
 
+	link.Handle(s, link.Open, answering(e.Open))
+	link.Handle(s, link.View, answering(e.View))
+	link.Handle(s, link.Find, answering(e.Find))
+	link.Handle(s, link.Act, answering(e.Act))
+	link.Handle(s, link.Close, answering(e.Close))
+	link.Handle(s, link.Reply, func(ctx context.Context, who api.Caller, reply api.Reply) (link.Nothing, error) {
+		return link.Nothing{}, e.Reply(ctx, who, reply)
+	})
+	link.Handle(s, link.Runs, func(ctx context.Context, who api.Caller, _ link.Nothing) ([]api.RunInfo, error) {
+		return e.Runs(ctx, who)
+	})
+
 	link.Handle(s, link.Describe, e.describe)
 	link.Handle(s, link.Stop, e.stop)
 	link.Handle(s, link.MakeWay, e.makeWay)
 	e.handleMemberCalls(s)
 	return s
+}
+
+// answering fits one of the five calls, whose failures are answers, to link.Handle.
+func answering[In, Out any](call func(context.Context, api.Caller, In) Out) func(context.Context, api.Caller, In) (Out, error) {
+	return func(ctx context.Context, who api.Caller, args In) (Out, error) { return call(ctx, who, args), nil }
 }
 
 // admit implements link.Admit.
@@ -34,7 +51,7 @@ func (e *Engine) admit(call string, stranger bool) (done func(), ok bool) {
 func (e *Engine) describe(context.Context, api.Caller, link.Nothing) (link.Status, error) {
 	return link.Status{
 		Running: true, PID: os.Getpid(), URL: e.url, Version: link.Build(),
-		Browsers: e.browsers.list(), Runs: []api.RunInfo{},
+		Browsers: e.browsers.list(), Runs: e.runs.list(""),
 	}, nil
 }
 

@@ -6,6 +6,8 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/live"
+	"github.com/roombrowser/roombrowser/internal/mcp"
+	"github.com/roombrowser/roombrowser/internal/rest"
 	"github.com/roombrowser/roombrowser/internal/watch"
 )
 
@@ -13,13 +15,22 @@ import (
 func (e *Engine) routes() http.Handler {
 	e.live = live.New(live.Config{
 		Members: e.members,
-		Run:     func(string) (watch.Run, bool) { return nil, false },
-		Runs:    func(string) []api.RunInfo { return nil },
+		Run:     func(token string) (watch.Run, bool) { return e.runs.watched(token) },
+		Runs:    func(member string) []api.RunInfo { return e.runs.list(member) },
 	})
+	e.mcp = mcp.Handler(remoteService{e}, e.remoteCaller)
 
 	mux := http.NewServeMux()
 	mux.Handle("/live/", e.live)
 	mux.Handle("/invite/", e.live)
+	mux.Handle("/mcp", e.asCall(e.mcp))
+	mux.Handle("/v1/", e.asCall(rest.Handler(rest.Config{
+		Service: remoteService{e},
+		Who:     e.remoteCaller,
+		IsHost:  e.isHost,
+		Invite:  e.invite,
+		Events:  e.events.listen,
+	})))
 	mux.Handle("GET /records/{secret}/{file}", shares(e.home.Shares()))
 	mux.Handle("GET /healthz", http.HandlerFunc(e.health))
 	return mux
