@@ -61,7 +61,7 @@ func (r *Run) batch(ctx context.Context, c *call, steps []api.Step, confirmed bo
 		}
 		document := tab.Now().Document
 		// The repeat of a batch may begin again from its first step, so any of them may be the one that was confirmed.
-		if err = r.step(ctx, c, tab, step, confirmed); c.did {
+		if err = r.step(ctx, c, step, confirmed); c.did {
 			done++
 		}
 		if errors.Is(err, errDialog) && c.more && steps[i+1].Action == api.Dialog {
@@ -97,7 +97,7 @@ var commands = map[string]func(*Run, context.Context, api.Step) error{
 	api.CloseTab: (*Run).closeTab,
 }
 
-func (r *Run) step(ctx context.Context, c *call, tab *chrome.Tab, step api.Step, confirmed bool) error {
+func (r *Run) step(ctx context.Context, c *call, step api.Step, confirmed bool) error {
 	if step.Action == api.Wait {
 		return r.wait(ctx, c, step)
 	}
@@ -108,6 +108,10 @@ func (r *Run) step(ctx context.Context, c *call, tab *chrome.Tab, step api.Step,
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
 	if repeated, err := r.repeat(ctx, c, step, confirmed); repeated || err != nil {
+		return err
+	}
+	tab, err := r.tab()
+	if err != nil {
 		return err
 	}
 	if step.Action == api.Dialog {

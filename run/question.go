@@ -137,7 +137,7 @@ func (r *Run) dropQuestion() {
 // undo fails what a question holds. The caller holds the lock.
 func (r *Run) undo(q *question) {
 	for _, request := range q.held {
-		fail(request)
+		r.fail(request)
 	}
 	if q.confirm != nil {
 		q.confirm.Answer(false, "", "")

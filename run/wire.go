@@ -62,12 +62,12 @@ func (e events) Request(request *chrome.Request) {
 	if u := webAddress(request.URL); u != nil {
 		// A page may load its parts from anywhere that is not blocked by name.
 		if e.config.Forbidden(u) || !site.Allowed(api.Policy{BlockSites: e.owner.Policy.BlockSites}, u) || request.Main && e.isBlocked(u) {
-			e.locked(func() {
+			e.update(func() {
 				if request.Main {
 					e.news.refusal = errBlockedSite
 				}
+				e.fail(request)
 			})
-			fail(request)
 			return
 		}
 	}
@@ -130,13 +130,13 @@ func (r *Run) questionAbout(request *chrome.Request) *question {
 func (r *Run) hold(q *question, request *chrome.Request) {
 	switch open := r.question; {
 	case r.life.Err() != nil:
-		fail(request)
+		r.fail(request)
 		return
 	case open == nil || open.watch != q.watch && !open.isOpen() && open.state != approved:
 		r.raise(q)
 	case !open.isOpen() || !open.isCaught() || len(open.held) == maxHeld:
 		// The owner was not shown it, so it cannot ride on their answer.
-		fail(request)
+		r.fail(request)
 		return
 	default:
 		if len(open.held) < 5 && !strings.Contains(open.Request, q.Request) {
@@ -151,10 +151,11 @@ func (r *Run) hold(q *question, request *chrome.Request) {
 	}
 }
 
-// fail ends a request unsent, and closes a tab that was opened only for it.
-func fail(request *chrome.Request) {
+// fail ends a request unsent, and closes a tab that was opened only for it. The caller holds the lock.
+func (r *Run) fail(request *chrome.Request) {
 	request.Fail()
 	if tab := request.Tab; request.Main && tab.Opener() != nil && tab.Now().Document == 0 {
+		r.tabs.remove(tab)
 		go tab.Close()
 	}
 }

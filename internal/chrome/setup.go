@@ -76,11 +76,11 @@ func (t *Tab) prepare(s *Session) *Reply {
 	}
 	On(s, target.AttachedToTarget, t.childAttached)
 	On(s, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { t.browser.conn.forget(e.SessionID) })
-	Send(s, target.SetAutoAttach, autoAttach("iframe", "service_worker"))
+	Send(s, target.SetAutoAttach, autoAttach("iframe", "worker", "service_worker"))
 	return Start(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 
-// childAttached prepares a frame from another process, or a service worker, which can send a page's requests for it.
+// childAttached prepares a frame from another process, or a worker, which can send a page's requests for it.
 func (t *Tab) childAttached(e target.EventAttachedToTarget) {
 	s := t.browser.conn.session(e.SessionID)
 	if e.TargetInfo.Type == "iframe" {
