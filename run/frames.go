@@ -192,7 +192,9 @@ func (s *screening) inspect(ctx context.Context, judged judgement) (sure bool) {
 			return false
 		}
 	}
-	s.asks = glance.Asks
+	if s.asks = glance.Asks; s.asks {
+		r.log.SawSecretField(s.tab)
+	}
 	r.locked(func() { r.audience.scale = glance.Scale })
 	if judged.readable != glance.Readable {
 		r.update(func() { r.judged.readable = glance.Readable })

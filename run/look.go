@@ -52,6 +52,7 @@ func (r *Run) survey(ctx context.Context, tab *chrome.Tab, extent view.Extent) (
 			}
 		}
 		r.judged = j
+		r.log.Judged(tab, document, (j.verdict == signin.No && !r.passkey || r.isOwnServer(page.URL)) && r.foreignSite(page.URL) == "")
 		entry := &r.tabs.open[r.tabs.index(tab)]
 		if entry.title = page.Title; j.verdict != signin.No || r.foreignSite(page.URL) != "" {
 			entry.title = ""

@@ -113,7 +113,7 @@ func (r *Run) describePause(answer *api.Answer) []string {
 	head.Pause, head.Reason = q.Kind, r.adviceOn(q)
 	lines := q.details()
 	if q.isOpen() && q.Kind != api.SignIn {
-		answer.Question = &api.Question{ID: q.ID, Text: strings.Join(append([]string{q.Reason}, lines...), "\n")}
+		answer.Question = &api.Question{ID: q.ID, Text: strings.Join(append([]string{q.Reason}, lines...), "\n"), Withheld: q.withheld}
 	}
 	return lines
 }

@@ -47,7 +47,9 @@ func (r *Run) shoot(tab *chrome.Tab, control view.Control) *shot {
 		var glancing sync.WaitGroup
 		glancing.Go(func() { glance, glanceErr = r.reader.Glance(ctx, tab, control) })
 		jpeg, err := tab.Screenshot(ctx)
-		glancing.Wait()
+		if glancing.Wait(); glance.Asks || len(glance.Secrets) > 0 {
+			r.log.SawSecretField(tab)
+		}
 		if s.err = errors.Join(err, glanceErr); s.err == nil && tab.Now().Document != s.document {
 			s.err = chrome.ErrNavigated // nobody has judged what it shows
 		}

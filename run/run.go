@@ -8,6 +8,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/extract"
 	"github.com/roombrowser/roombrowser/internal/journal"
 	"github.com/roombrowser/roombrowser/internal/record"
 	"github.com/roombrowser/roombrowser/internal/watch"
@@ -32,6 +33,7 @@ type Run struct {
 	id     string
 	owner  api.Caller
 	reader *view.Reader
+	log    extract.Log
 	turn   chan struct{} // held by the call that is under way
 
 	life       context.Context // ends with the run

@@ -196,7 +196,7 @@ func (r *Run) tabCount() int {
 // events is how the run hears from its tabs.
 type events struct{ *Run }
 
-func (e events) Attached(*chrome.Tab, *chrome.Session) {}
+func (e events) Attached(tab *chrome.Tab, session *chrome.Session) { e.log.Watch(tab, session) }
 
 func (e events) Opened(tab *chrome.Tab) (keep bool) {
 	e.update(func() {

@@ -55,9 +55,17 @@ function filledSecrets() {
 /** Hiding a shorter value wherever it shows would spoil the page, and tell what it is. */
 const shortestEcho = 6;
 
+/** A form that has been sent is often emptied, while the page still repeats it. @type {Map<HTMLInputElement, string>} */
+const lastSecrets = new Map();
+addEventListener('input', (event) => {
+  const [field] = event.composedPath();
+  if (field instanceof Element && isSecret(field) && field.value) lastSecrets.set(field, field.value);
+}, true);
+
 /** Returns a function that hides the secret fields' values where the page repeats them. */
 function echoHider() {
-  const values = filledSecrets().map((field) => field.value).filter((value) => value.length >= shortestEcho);
+  for (const field of filledSecrets()) lastSecrets.set(field, field.value);
+  const values = [...lastSecrets.values()].filter((value) => value.length >= shortestEcho);
   return /** @param {string} text */ (text) => values.reduce((rest, value) => rest.replaceAll(value, '•••'), text);
 }
 

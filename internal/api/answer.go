@@ -55,6 +55,9 @@ type Closed struct {
 type Question struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
+
+	// Withheld says that the step has happened, and that an approval only lets its page be seen.
+	Withheld bool `json:"withheld,omitempty"`
 }
 
 // Status says how a call ended.

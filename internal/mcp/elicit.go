@@ -39,7 +39,7 @@ func awaitsApproval(answer api.Answer) bool {
 // and the model never learns of the pause.
 func askWithinCall(ctx context.Context, job job) api.Answer {
 	answer := job.start(ctx)
-	for awaitsApproval(answer) {
+	for asked := 0; awaitsApproval(answer) && asked <= api.MaxBatch; asked++ { // a page may change its question for ever
 		asking, cancel := context.WithTimeout(ctx, patience)
 		response, err := server.ServerFromContext(ctx).RequestElicitation(asking, mcp.ElicitationRequest{Params: form(answer.Question)})
 		cancel()

@@ -103,3 +103,27 @@ func TestClientThatFailsToAskGetsThePause(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestApprovingAWithheldPageDoesNothingAgain(t *testing.T) {
+	withheld := paused("q", new(1))
+	withheld.Question.Withheld = true
+	for tool, test := range map[string]struct {
+		arguments map[string]any
+		last      any
+		want      string
+	}{
+		"browser_open": {map[string]any{"url": "http://a.test"}, api.ViewArgs{Run: "r"}, `"status":"ok"}`},
+		"browser_act": {
+			map[string]any{"run": "r", "action": "click", "element": 1, "then": []api.Step{click(2)}},
+			api.ActArgs{Run: "r", Step: click(1), Confirmed: true}, `"status":"ok","done":1}`,
+		},
+	} {
+		t.Run(tool, func(t *testing.T) {
+			service := toolstest.InTurn(withheld, ok)
+			got := textOf(callTool(t, ways[0].connect(t, service, client.WithElicitationHandler(approver)), tool, test.arguments))
+			if diff := cmp.Diff([]any{test.last}, service.Args()[2:]); diff != "" || !strings.HasSuffix(got, test.want) {
+				t.Errorf("got %s\n%s", got, diff)
+			}
+		})
+	}
+}

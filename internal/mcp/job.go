@@ -23,7 +23,10 @@ func (j job) start(ctx context.Context) api.Answer {
 func (j job) settle(ctx context.Context, paused api.Answer, approve bool) api.Answer {
 	head := paused.Head
 	err := j.service.Reply(ctx, j.who, api.Reply{Run: head.Run, ID: paused.Question.ID, Approve: approve})
-	if err == nil && !approve {
+	switch {
+	case approve && api.CodeOf(err) == api.NotFound:
+		err = nil // they may have answered in the live view first; the repeat finds out
+	case !approve && err == nil:
 		err = api.Errorf(api.Declined, "The person declined this step. Do not try another way: ask them what they want instead.")
 	}
 	if err != nil {
@@ -31,14 +34,21 @@ func (j job) settle(ctx context.Context, paused api.Answer, approve bool) api.An
 		refusal.Head.Run, refusal.Head.Done = head.Run, head.Done
 		return refusal
 	}
-	if act, ok := j.call.Args.(*api.ActArgs); ok {
-		return j.resume(ctx, *act, head.Done)
+	switch args := j.call.Args.(type) {
+	case *api.ActArgs:
+		return j.resume(ctx, *args, head.Done, paused.Question.Withheld)
+	case *api.OpenArgs:
+		if paused.Question.Withheld { // it has been loaded, and its address may be good only once
+			page := j.service.View(ctx, j.who, api.ViewArgs{Run: head.Run})
+			page.Head.Live = head.Live
+			return page
+		}
 	}
 	return j.start(ctx)
 }
 
 // resume repeats an act from the step that paused, and counts done from the batch's first step.
-func (j job) resume(ctx context.Context, act api.ActArgs, done *int) api.Answer {
+func (j job) resume(ctx context.Context, act api.ActArgs, done *int, withheld bool) api.Answer {
 	act.Confirmed = true
 	if done == nil {
 		return j.service.Act(ctx, j.who, act)
@@ -46,8 +56,13 @@ func (j job) resume(ctx context.Context, act api.ActArgs, done *int) api.Answer 
 	steps := slices.Concat([]api.Step{act.Step}, act.Then)
 	before := min(max(*done, 0), len(steps)-1)
 	act.Step, act.Then = steps[before], steps[before+1:]
+	if withheld { // the step has happened, so its repeat only answers the page; and a new document ends a batch
+		act.Step, act.Then = steps[min(max(*done-1, 0), before)], nil
+	}
 	answer := j.service.Act(ctx, j.who, act)
 	switch {
+	case withheld:
+		answer.Head.Done = done
 	case answer.Head.Done != nil:
 		answer.Head.Done = new(before + *answer.Head.Done)
 	case answer.Head.Status == api.OK: // the last step, sent alone, is no batch
