@@ -25,7 +25,7 @@ func profileFlags(profile string) []string {
 	return flags
 }
 
-func automatedFlags(o Options, headless bool) []string {
+func automatedFlags(o Options) []string {
 	flags := append(profileFlags(o.Profile),
 		"--remote-debugging-pipe",
 		"--no-startup-window", // each run makes its own, and with the pipe Chrome stays alive without one
@@ -42,7 +42,7 @@ func automatedFlags(o Options, headless bool) []string {
 		"--disable-renderer-backgrounding",
 		"--disable-features=CalculateNativeWinOcclusion",
 	)
-	if headless {
+	if o.Headless {
 		flags = append(flags, "--headless", "--mute-audio")
 	}
 	return mergeLists(append(flags, o.Args...))

@@ -33,7 +33,7 @@ var (
 	// logPrefix is Chrome's [pid:thread:time:LEVEL:source].
 	logPrefix = regexp.MustCompile(`^\[[^\]]*:[^\]]*\]\s*`)
 	// noise is what a healthy Chrome says too, stack frames, and what pages log.
-	noise = regexp.MustCompile(`dbus/|:(INFO|VERBOSE\d):|^#\d+ 0x|^\s+r?\w{2}: [0-9a-f]{16}|^\[end of stack trace`)
+	noise = regexp.MustCompile(`dbus/|crashpad/|:(INFO|VERBOSE\d):|^#\d+ 0x|^\s+r?\w{2}: [0-9a-f]{16}|^\[end of stack trace`)
 )
 
 // lastWords picks the lines of a log that are most likely to say why Chrome ended.

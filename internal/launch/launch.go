@@ -3,12 +3,12 @@
 package launch
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto"
@@ -33,7 +33,6 @@ type Process struct {
 	Transport chromedp.Transport
 	PID       int
 	Headless  bool
-	Product   string // such as Chrome/156.0.8078.73
 	Warning   string // for the person, if this is not the Chrome that last used the profile
 
 	cmd    *exec.Cmd
@@ -48,21 +47,26 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	headless := o.Headless || !HasDisplay()
-	p, err := spawnPiped(exec.Command(path, automatedFlags(o, headless)...))
+	o.Headless = o.Headless || !hasDisplay()
+	p, err := spawnPiped(command(path, automatedFlags(o)))
 	if err != nil {
 		return nil, cannotStart(path, err.Error())
 	}
-	p.Headless = headless
-	if p.Product, err = p.greet(ctx); err != nil {
-		p.Kill()
+	p.Headless = o.Headless
+	product, err := p.greet(ctx)
+	if err != nil {
 		_ = p.Transport.Close() // nobody is at the other end
-		if ctx.Err() != nil {
+		p.awaitEnd(ctx)
+		switch {
+		case ctx.Err() != nil:
 			return nil, cannotStart(path, "it did not answer in time")
+		case !o.Headless && p.lackedDisplay(): // DISPLAY outlives its server in tmux and over ssh
+			o.Headless = true
+			return Start(ctx, o)
 		}
-		return nil, cannotStart(path, "it ended at once, with "+cmp.Or(p.LastWords(), p.cmd.ProcessState.String()))
+		return nil, p.endedEarly(path)
 	}
-	p.Warning = noteMaker(o.Profile, path, p.Product)
+	p.Warning = noteMaker(o.Profile, path, product)
 	return p, nil
 }
 
@@ -79,6 +83,25 @@ func prepare(ctx context.Context, o Options) (path string, err error) {
 
 func cannotStart(path, why string) error {
 	return api.Errorf(api.BrowserGone, "Chrome (%s) cannot start: %s. Run `roombrowser doctor` to see what to mend.", path, why)
+}
+
+func (p *Process) lackedDisplay() bool {
+	return strings.Contains(p.stderr.String(), "The platform failed to initialize")
+}
+
+func (p *Process) endedEarly(path string) error {
+	why := "it ended with " + p.cmd.ProcessState.String()
+	if words := p.LastWords(); words != "" {
+		why += ", saying: " + words
+	}
+	return cannotStart(path, why)
+}
+
+// command gives Chrome a process group of its own: Ctrl-C then reaches only us, and we close Chrome in good order.
+func command(path string, args []string) *exec.Cmd {
+	cmd := exec.Command(path, args...)
+	cmd.SysProcAttr = ownGroup()
+	return cmd
 }
 
 // spawnPiped starts cmd with the two pipes that carry the protocol. No port is opened, so no
@@ -130,19 +153,41 @@ func (p *Process) greet(ctx context.Context) (product string, err error) {
 			err = ctx.Err()
 		}
 	}()
-	const id = 1
-	if err := p.Transport.Write(ctx, &cdproto.Message{ID: id, Method: "Browser.getVersion"}); err != nil {
+	result, err := p.call(ctx, cdproto.Message{Method: "Browser.getVersion"})
+	if err == nil && keepsWindow {
+		err = p.keepWindow(ctx)
+	}
+	if err != nil {
 		return "", err
 	}
+	var version struct{ Product string }
+	err = json.Unmarshal(result, &version)
+	return version.Product, err
+}
+
+// call is for use before the transport is handed over.
+func (p *Process) call(ctx context.Context, command cdproto.Message) (result []byte, err error) {
+	command.ID = 1
+	if err := p.Transport.Write(ctx, &command); err != nil {
+		return nil, err
+	}
 	var reply cdproto.Message
-	for reply.ID != id {
+	for reply.ID != command.ID {
 		if err := p.Transport.Read(ctx, &reply); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
-	var version struct{ Product string }
-	err = json.Unmarshal(reply.Result, &version)
-	return version.Product, err
+	return reply.Result, nil
+}
+
+// awaitEnd lets a Chrome that has dropped the pipe end by itself, which keeps its exit status and last words.
+func (p *Process) awaitEnd(ctx context.Context) {
+	select {
+	case <-p.done:
+	case <-ctx.Done():
+	case <-time.After(helperGrace):
+	}
+	p.Kill()
 }
 
 // Done is closed once Chrome and its helper processes have ended.

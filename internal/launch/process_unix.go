@@ -9,11 +9,16 @@ import (
 	"syscall"
 )
 
-// passPipes gives Chrome its ends of the pipes, as descriptors 3 and 4. It also gets a process
-// group of its own: Ctrl-C then reaches only us, and we close Chrome in good order.
+// passPipes gives Chrome its ends of the pipes, as descriptors 3 and 4.
 func passPipes(cmd *exec.Cmd, commands, replies *os.File) {
 	cmd.ExtraFiles = []*os.File{commands, replies}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+}
+
+func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+// interrupt asks Chrome to quit as its menu does.
+func interrupt(p *os.Process) {
+	_ = p.Signal(os.Interrupt) // fails only if p is gone
 }
 
 // killTree ends the group that p leads, which holds Chrome also when p is a script around it.

@@ -60,6 +60,9 @@ func setPreferences(file string) error {
 	for name, value := range preferences {
 		setPath(all, name, value)
 	}
+	if continuesSession {
+		setPath(all, "session.restore_on_startup", continueSession)
+	}
 	if data, err = json.Marshal(all); err != nil {
 		return err
 	}
