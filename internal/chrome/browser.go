@@ -191,6 +191,9 @@ func (b *Browser) Done() <-chan struct{} { return b.conn.done }
 // Session is the browser's own session.
 func (b *Browser) Session() *Session { return b.session }
 
+// Product is Chrome's name and version, such as Chrome/156.0.8078.73.
+func (b *Browser) Product() string { return b.version.Product }
+
 // Attached reports whether the Chrome is somebody else's.
 func (b *Browser) Attached() bool { return b.process == nil }
 
