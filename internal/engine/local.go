@@ -28,6 +28,7 @@ func (e *Engine) localCalls() *link.Server {
 	link.Handle(s, link.Stop, e.stop)
 	link.Handle(s, link.MakeWay, e.makeWay)
 	e.handleMemberCalls(s)
+	e.handleProfileCalls(s)
 	return s
 }
 

@@ -56,6 +56,9 @@ func (h Home) Profile(member, name string) string { return h.join("profiles", me
 // Bundles is the folder of the members' saved sign-ins.
 func (h Home) Bundles() string { return h.join("bundles") }
 
+// BundleKey is the key to the bundles. It lies apart from them, so that a copy of their folder opens nothing.
+func (h Home) BundleKey() string { return h.join("keys", "bundles.key") }
+
 // Journals is the folder that has a folder for each open run.
 func (h Home) Journals() string { return h.join("journals") }
 
