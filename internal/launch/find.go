@@ -80,6 +80,7 @@ func candidates(goos string, getenv func(string) string) []string {
 	return list
 }
 
-func hasDisplay() bool {
+// HasDisplay reports whether a window could be shown here.
+func HasDisplay() bool {
 	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
 }

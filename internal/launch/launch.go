@@ -47,7 +47,7 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Headless = o.Headless || !hasDisplay()
+	o.Headless = o.Headless || !HasDisplay()
 	p, err := spawnPiped(command(path, automatedFlags(o)))
 	if err != nil {
 		return nil, cannotStart(path, err.Error())
