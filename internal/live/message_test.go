@@ -1,6 +1,7 @@
 package live
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -89,5 +90,5 @@ func FuzzMessages(f *testing.F) {
 
 func inRange(in watch.Input) bool {
 	return min(in.X, in.Y) >= 0 && max(in.X, in.Y) <= 1 && in.Modifiers >= 0 && in.Modifiers < 16 && in.Clicks <= 3 &&
-		strings.Contains(" mouse wheel key text choose dialog back forward reload focus ", " "+in.Type+" ")
+		slices.Contains(strings.Fields("mouse wheel key text choose dialog back forward reload focus"), in.Type)
 }
