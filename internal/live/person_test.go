@@ -195,3 +195,13 @@ func (p *Person) Look(name string) {
 		}
 	}
 }
+
+// Fill types into the run's field at x, y. On a phone, a tap on the page's own field raises the keyboard.
+func (p *Person) Fill(x, y float64, text string) {
+	p.t.Helper()
+	p.ClickFrame(x, y)
+	if p.tab.Device().Mobile {
+		p.Until("document.getElementById('keys').focus() ?? true")
+	}
+	p.Type(text)
+}

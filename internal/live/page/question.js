@@ -5,13 +5,13 @@ import { toast } from './toast.js';
 
 /** @import { Pause, Send, State } from './protocol.js' */
 
-/** @type {Record<string, string>} */
-const titles = {
-  irreversible: 'Approve this step?',
-  leaving_site: 'Go to another site?',
-  upload: 'Upload this file?',
-  sign_in: 'Please sign in',
-  asked: 'The agent asks you',
+/** @type {Record<string, {title: string, toDo: string}>} by the kind of pause: for its owner, and for the others */
+const wording = {
+  irreversible: { title: 'Approve this step?', toDo: 'to approve a step' },
+  leaving_site: { title: 'Go to another site?', toDo: 'to allow another site' },
+  upload: { title: 'Upload this file?', toDo: 'to approve an upload' },
+  sign_in: { title: 'Only you can do this', toDo: 'to sign in' },
+  asked: { title: 'Over to you', toDo: 'to answer' },
 };
 
 /** A question that takes another's place cannot be approved at once, or a click meant for the first would do it. */
@@ -73,26 +73,17 @@ export function questionCard(send) {
 function showWords(state, pause) {
   const mine = state.you === 'owner';
   const [signIn, asked] = [pause.kind === 'sign_in', pause.kind === 'asked'];
-  setText('question-title', mine ? titles[pause.kind] ?? 'The run needs you' : `Waiting for ${state.owner}`);
-  setText('question-reason', pause.reason);
-  setText('question-hint', mine ? hintFor(state, pause) : '');
+  const { title = 'The run needs you', toDo = '' } = wording[pause.kind] ?? {};
+  setText('question-title', mine ? title : `Waiting for ${state.owner} ${toDo}`);
+  setText('question-reason', mine || !signIn ? pause.reason : ''); // A sign-in's reason gives the owner orders.
+  setText('question-hint', mine && asked && !state.driving ? 'Take over first if you need to use the page.' : '');
   setText('approve', asked ? 'Done' : 'Approve');
-  setText('sign-in', state.driving ? 'I have signed in' : 'Take over and sign in');
+  setText('sign-in', state.driving ? 'Done, hand back' : `Take over and ${pause.control ? 'fill it in' : 'sign in'}`);
   byId('question-actions').hidden = !mine;
   byId('reply-row').hidden = !mine || !asked;
   byId('sign-in').hidden = !signIn;
   byId('decline').hidden = signIn;
   approve.hidden = signIn;
-}
-
-/**
- * @param {State} state
- * @param {Pause} pause
- */
-function hintFor(state, pause) {
-  if (pause.kind === 'sign_in') return 'The agent cannot see this page or what you type, and nor can anyone else on this link.';
-  if (pause.kind === 'asked' && !state.driving) return 'Take over first if you need to use the page.';
-  return '';
 }
 
 /** @param {Pause} pause */
