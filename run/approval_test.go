@@ -56,7 +56,7 @@ var caughtLate = map[string]string{
 	"form":        `<form id=f method=post action=/items/7><input type=hidden name=_method value=delete></form><button onclick="hit('input'); f.submit()">·</button>`,
 	"new tab":     `<form id=f method=post target=_blank action=/items/7><input type=hidden name=_method value=delete></form><button onclick="hit('input'); f.submit()">·</button>`,
 	"confirm":     `<button onclick="hit('input'); confirm('Really?') && fetch('/items/7', {method: 'DELETE'})">·</button>`,
-	"worker":      `<button onclick="hit('input'); new Worker(URL.createObjectURL(new Blob([work])))">·</button><script>const work = "fetch('" + origin + "/items/7', {method: 'DELETE'})"</script>`,
+	"worker":      `<button onclick="hit('input'); new Worker(window.URL.createObjectURL(new Blob([work])))">·</button><script>const work = "fetch('" + origin + "/items/7', {method: 'DELETE'})"</script>`,
 }
 
 func (s *stage) deletions() int { return s.count("DELETE") + s.count("POST") }
