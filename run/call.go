@@ -77,6 +77,7 @@ func (r *Run) serve(ctx context.Context, who api.Caller, do func(context.Context
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(r.life, func() { cancel(errGone) })()
+	r.heedRoom(who)
 	err := do(ctx, c)
 	if errors.Is(err, errPaused) {
 		r.recordPause(c)

@@ -63,12 +63,12 @@ func (r *Run) recordPause(c *call) {
 	r.locked(func() {
 		switch q = r.question; {
 		case q != nil && !q.told:
-			q.told, entry.Pause, entry.Line = true, q.Kind, pauseLine(q)
+			q.told, q.toldIn, entry.Pause, entry.Line = true, c.who.Turn, q.Kind, pauseLine(q)
 			if q.Kind == api.Asked {
 				entry.Input = q.entry.Input
 			}
 			if _, asked := r.askedAt[q.key]; !asked && c.who.Turn != nil {
-				r.askedAt[q.key] = c.who.Turn.MessageSeq
+				r.askedAt[q.key] = c.who.Turn
 			}
 		case q == nil && r.signIn != nil && !r.signInTold:
 			r.signInTold, entry.Pause, entry.Line = true, api.SignIn, "Paused for a sign-in"
@@ -134,6 +134,8 @@ func (r *Run) adviceOn(q *question) string {
 	switch {
 	case q.state == approved:
 		return "The owner has approved. Now " + then + "."
+	case q.isPersonsTurn() && q.toldIn != nil:
+		return "The page is with the person. Ask them in the chat to do their part, in the room's live view or in Chrome's window, and to reply. Their reply ends this pause."
 	case q.Kind == api.Asked:
 		return "The page is with the person. Give them the live link, then use the action wait."
 	case q.Kind == api.SignIn:

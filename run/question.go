@@ -25,6 +25,8 @@ type question struct {
 	watch *stepWatch
 	entry journal.Step // the step's record, for when it has happened
 
+	toldIn *api.Turn // in a room, the turn in which it was told
+
 	standsAlone bool // approving it is all: no step waits to be repeated
 	withheld    bool // the page is already on site
 
@@ -169,10 +171,22 @@ func (r *Run) require(q *question, who api.Caller, confirmed bool) (*question, e
 // or the owner has spoken in the room since the question. The caller holds the lock.
 func (r *Run) chatApproves(q *question, who api.Caller) bool {
 	if turn := who.Turn; turn != nil {
-		first, asked := r.askedAt[q.key]
-		return asked && turn.ByOwner && who.Member == r.owner.Member && turn.MessageSeq > first
+		return who.Member == r.owner.Member && turn.Answers(r.askedAt[q.key])
 	}
 	return r.owner.Policy.ChatApproval && q.told
+}
+
+// heedRoom ends the person's turn at the page once they have spoken in the room, which has no other way to say so.
+func (r *Run) heedRoom(who api.Caller) {
+	var id string
+	r.locked(func() {
+		if q := r.question; q.isOpen() && q.isPersonsTurn() && who.Turn.Answers(q.toldIn) {
+			id = q.ID
+		}
+	})
+	if id != "" {
+		_ = r.Answer(id, true, "") // it fails only if they have just answered in the live view
+	}
 }
 
 // settleQuestion takes the owner's answer. The caller holds the lock.

@@ -51,7 +51,7 @@ type Run struct {
 	signInTold bool
 	passkey    bool // the page waits for one
 	question   *question
-	askedAt    map[string]int64 // by question key, the room's message at which it was first asked
+	askedAt    map[string]*api.Turn // by question key, the room's turn in which it was first asked
 	watching   *stepWatch
 	news       news
 	story      []watch.Step
@@ -66,7 +66,7 @@ func New(config Config) *Run {
 	r := &Run{
 		config: config, id: header.Run, owner: header.Caller, setting: setting,
 		reader: view.NewReader(setting.NextRef), turn: make(chan struct{}, 1), inputs: make(chan personsInput, maxQueuedInput),
-		changed: make(chan struct{}), askedAt: map[string]int64{},
+		changed: make(chan struct{}), askedAt: map[string]*api.Turn{},
 	}
 	r.life, r.end = context.WithCancel(context.Background())
 	for _, step := range config.Journal.Steps() {

@@ -57,10 +57,16 @@ type Policy struct {
 // approval when the owner asked for the turn themselves, in a message later than the question.
 type Turn struct {
 	Job        string `json:"job"`
+	Room       string `json:"room"` // bnbloc's id, within which MessageSeq rises
 	MessageSeq int64  `json:"message_seq"`
 	ByOwner    bool   `json:"by_owner"`
 	RelayURL   string `json:"relay_url"`
 	RelayToken string `json:"relay_token"` // a secret: never stored or logged
+}
+
+// Answers reports whether the owner has spoken since earlier, in the same room. Either may be nil.
+func (t *Turn) Answers(earlier *Turn) bool {
+	return t != nil && earlier != nil && t.ByOwner && t.Room == earlier.Room && t.MessageSeq > earlier.MessageSeq
 }
 
 // Advisor is a second opinion. It can add a pause and reorder matches, and never lifts a pause.

@@ -46,7 +46,7 @@ func (r *Relay) Caller(ctx context.Context, base api.Caller) (api.Caller, error)
 	if s.ChannelID != "" {
 		base.Room = nameFor(s.RoomID + "/" + s.ChannelID)
 	}
-	base.Turn = &api.Turn{Job: s.JobID, MessageSeq: s.MessageSeq, ByOwner: s.ByRequester, RelayURL: r.url, RelayToken: r.token}
+	base.Turn = &api.Turn{Job: s.JobID, Room: s.RoomID, MessageSeq: s.MessageSeq, ByOwner: s.ByRequester, RelayURL: r.url, RelayToken: r.token}
 	return base, nil
 }
 

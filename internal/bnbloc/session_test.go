@@ -79,3 +79,17 @@ func TestIdsBecomeValidAndDistinctNames(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyALaterMessageOfTheOwnersAnswersATurn(t *testing.T) {
+	s := newStage(t)
+	asked := s.who().Turn
+	s.Schedule(relaytest.Owner)
+	scheduled := s.who().Turn
+	s.Begin(relaytest.Owner)
+	reply := s.who().Turn
+	elsewhere := *reply
+	elsewhere.Room = "another"
+	if !reply.Answers(asked) || asked.Answers(asked) || asked.Answers(reply) || scheduled.Answers(asked) || elsewhere.Answers(asked) || reply.Answers(nil) {
+		t.Errorf("asked in %+v, answered in %+v", asked, reply)
+	}
+}
