@@ -177,7 +177,7 @@ func TestOnlyThePausedStepOfABatchIsRepeated(t *testing.T) {
 	if acts := r.engine.acts; len(acts) != 3 || acts[2].Action != api.Click || !acts[2].Confirmed || acts[2].Then != nil {
 		t.Errorf("acts = %+v", acts)
 	}
-	contains(t, r.mock.Seen()[1].News, "approved", "step 2 of your batch")
+	contains(t, r.mock.Seen()[1].News, "approved", "batch stopped")
 }
 
 func TestTheReplayIsWrittenAfterAnInterruptAndWithoutAGuide(t *testing.T) {

@@ -146,8 +146,8 @@ func afterPause(call tools.Call, paused api.Head) string {
 	if paused.Pause == api.SignIn || paused.Pause == api.Asked {
 		note = fmt.Sprintf("The run paused (%s), and the person has dealt with that. This is the page now.", paused.Pause)
 	}
-	if args, ok := call.Args.(*api.ActArgs); ok && paused.Done != nil && len(args.Then) > 0 {
-		note += fmt.Sprintf(" The pause came at step %d of your batch; no later step ran.", min(*paused.Done, len(args.Then))+1)
+	if args, ok := call.Args.(*api.ActArgs); ok && paused.Done != nil && *paused.Done < len(args.Then) {
+		note += " Your batch stopped there: see from the page what is left to do."
 	}
 	return note
 }
