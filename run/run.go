@@ -22,6 +22,9 @@ type Config struct {
 	Browser   func(context.Context) (*chrome.Browser, error)
 	Forbidden func(*url.URL) bool // addresses that the run's Chrome must never load
 	Notify    func(api.Event)     // must not block
+
+	// Prepare, if set, is given each blank tab that the run opens, before its first page.
+	Prepare func(context.Context, *chrome.Tab) error
 }
 
 // Run is one member's tabs in one room, with its steps.

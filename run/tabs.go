@@ -89,10 +89,13 @@ func (r *Run) openTab(ctx context.Context, device chrome.Device) error {
 	if err != nil {
 		return err
 	}
-	r.update(func() {
-		if r.tabs.last == 0 {
-			r.remark(browser.Warning())
+	if prepare := r.config.Prepare; prepare != nil {
+		if err := prepare(ctx, tab); err != nil {
+			tab.Close()
+			return err
 		}
+	}
+	r.update(func() {
 		r.tabs.add(tab)
 		r.tabs.current = tab
 	})

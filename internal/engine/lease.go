@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -121,6 +122,12 @@ func (b *browsers) profileOf(s *slot) string {
 		return filepath.Join(b.home.Scratch(), s.ephemeral)
 	}
 	return b.home.Profile(s.member, s.profile)
+}
+
+func (l *lease) addRemark(remark string) {
+	l.browsers.mu.Lock()
+	defer l.browsers.mu.Unlock()
+	l.remark = strings.TrimSpace(l.remark + " " + remark)
 }
 
 // takeRemark returns, once, what the caller should know about their Chrome.

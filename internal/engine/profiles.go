@@ -60,16 +60,7 @@ func (e *Engine) saveAuth(ctx context.Context, who api.Caller, args link.SaveAut
 	if err != nil {
 		return saved, err
 	}
-	var visited []string
-	if who.Profile != "" {
-		if err := profile.Check(e.home, who.Member, who.Profile); err != nil {
-			return saved, err
-		}
-		if visited, err = profile.Origins(e.home.Profile(who.Member, who.Profile)); err != nil {
-			return saved, err
-		}
-	}
-	err = e.browsers.with(ctx, who, func(b *chrome.Browser) error {
+	err = e.withSource(ctx, who, func(b *chrome.Browser, visited []string) error {
 		bundle, notes, err := auth.Capture(ctx, b, name, sites, visited)
 		if err != nil {
 			return err
@@ -80,6 +71,39 @@ func (e *Engine) saveAuth(ctx context.Context, who api.Caller, args link.SaveAut
 		return err
 	})
 	return saved, err
+}
+
+// withSource calls use with the Chrome whose sign-ins who means, and the origins that it has visited.
+func (e *Engine) withSource(ctx context.Context, who api.Caller, use func(b *chrome.Browser, visited []string) error) error {
+	if who.Ephemeral { // each has a Chrome of its own, which only its run leads to
+		h, err := e.runs.enter(who, "")
+		if err == nil {
+			defer e.runs.leave(h)
+		}
+		if err != nil || !h.owner.Ephemeral {
+			return api.Errorf(api.UnknownRun, "You have no --ephemeral run in this room, and a closed one's sign-ins are gone. Save them while it is open.")
+		}
+		b, err := h.lease.browser(ctx)
+		if err != nil {
+			return err
+		}
+		return use(b, h.signIns.origins())
+	}
+
+	var visited []string
+	if who.Profile != "" {
+		err := profile.Check(e.home, who.Member, who.Profile)
+		if err == nil {
+			visited, err = profile.Origins(e.home.Profile(who.Member, who.Profile))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, h := range e.runs.where(func(h *held) bool { return h.owner.Member == who.Member && h.owner.Profile == who.Profile }) {
+		visited = append(visited, h.signIns.origins()...)
+	}
+	return e.browsers.with(ctx, who, func(b *chrome.Browser) error { return use(b, visited) })
 }
 
 func (e *Engine) loadAuth(ctx context.Context, who api.Caller, name string) (loaded auth.Summary, err error) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/chrome"
 	"github.com/roombrowser/roombrowser/internal/journal"
 	"github.com/roombrowser/roombrowser/internal/live"
 	"github.com/roombrowser/roombrowser/run"
@@ -42,7 +43,11 @@ func (e *Engine) hold(j *journal.Journal) *held {
 		Live:      live.URL(e.url, h.token),
 		Browser:   h.lease.browser,
 		Forbidden: e.offLimits.forbids,
-		Notify:    e.events.publish,
+		Notify: func(event api.Event) {
+			e.visit(h, event.Origin)
+			e.events.publish(event)
+		},
+		Prepare: func(ctx context.Context, tab *chrome.Tab) error { return e.applyAuth(ctx, h, tab) },
 	})
 	return h
 }
@@ -95,6 +100,7 @@ func (e *Engine) close(ctx context.Context, h *held, args api.CloseArgs) (api.Cl
 // drop lets go of a run that has closed.
 func (e *Engine) drop(h *held) {
 	if e.runs.removeIf(h, func() bool { return true }) {
+		h.signIns.remembering.Wait()
 		h.lease.release()
 	}
 }

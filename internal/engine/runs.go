@@ -20,6 +20,7 @@ type held struct {
 	token   string     // of its live link
 	journal *journal.Journal
 	lease   *lease
+	signIns signIns
 
 	// These are guarded by runs.mu.
 	calls   int // in flight
