@@ -3,6 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
@@ -50,6 +51,13 @@ func (h *Hand) Move(tab *chrome.Tab, in watch.Input) *chrome.Reply {
 	return chrome.Start(tab.Session(), input.DispatchMouseEvent, mouse)
 }
 
+// LetGo releases a button that is still held, away from every control, so that it clicks nothing.
+func (h *Hand) LetGo(tab *chrome.Tab) {
+	if h.held != "" {
+		h.Move(tab, watch.Input{Type: "mouse", Action: "up", Button: string(h.held), X: -1, Y: -1})
+	}
+}
+
 // personsKey is the keystroke for a viewer's key message, which may name only its key or only its code.
 func personsKey(in watch.Input) keystroke {
 	stroke, err := parseKey(cmp.Or(in.Code, in.Key))
@@ -68,6 +76,9 @@ func personsKey(in watch.Input) keystroke {
 		}
 	case utf8.RuneCountInString(in.Key) == 1:
 		stroke.Text = in.Key
+	}
+	if stroke.modifiers&meta != 0 && runtime.GOOS != "darwin" && utf8.RuneCountInString(in.Key) == 1 { // a Mac's Command+A
+		stroke.modifiers = stroke.modifiers&^meta | control
 	}
 	if stroke.usesClipboard() { // the clipboard is that of the machine that Chrome runs on, not the viewer's
 		return keystroke{Key: kb.Key{Key: "Unidentified"}}

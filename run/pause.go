@@ -26,7 +26,7 @@ func (r *Run) beginSignIn(reason string) {
 	}
 	r.dropQuestion()
 	r.signInTold = r.signInTold && r.signIn != nil
-	r.signIn, r.watching = &watch.Pause{ID: rand.Text(), Kind: api.SignIn, Reason: reason}, nil
+	r.signIn, r.watching = &watch.Pause{ID: rand.Text(), Kind: api.SignIn, Reason: reason, Window: reason == signInPasskey}, nil
 	if u := webAddress(r.origin()); u != nil {
 		r.signIn.Site = u.Host
 	}

@@ -84,7 +84,8 @@ func (e events) Request(request *chrome.Request) {
 // questionAbout is what the owner must be asked before a request may leave, or nil. The caller holds the lock.
 func (r *Run) questionAbout(request *chrome.Request) *question {
 	w, strict := r.watching, r.owner.Policy.Strict
-	ownersOwn := r.control.member == r.owner.Member || r.signIn != nil || r.question.isOpen() && r.question.isPersonsTurn()
+	ownersOwn := r.control.member == r.owner.Member || r.signIn != nil ||
+		r.control.member == "" && r.question.isOpen() && r.question.isPersonsTurn() && !(w.isOn() && w.byPerson)
 	if request.Redirected || ownersOwn && (w == nil || w.interrupt == nil) {
 		return nil
 	}
@@ -132,7 +133,7 @@ func (r *Run) hold(q *question, request *chrome.Request) {
 	case r.life.Err() != nil:
 		r.fail(request)
 		return
-	case open == nil || open.watch != q.watch && !open.isOpen() && open.state != approved:
+	case open == nil || open.isPersonsTurn() && q.watch.byPerson || open.watch != q.watch && !open.isOpen() && open.state != approved:
 		r.raise(q)
 	case !open.isOpen() || !open.isCaught() || len(open.held) == maxHeld:
 		// The owner was not shown it, so it cannot ride on their answer.

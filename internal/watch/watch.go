@@ -55,6 +55,9 @@ type Pause struct {
 	Kind   api.Pause `json:"kind"`
 	Reason string    `json:"reason"` // for a person: what is asked of them
 
+	// Window says that it can only be done in Chrome's own window.
+	Window bool `json:"window,omitempty"`
+
 	// The rest says what an approval would allow. All of it is the site's text.
 	Site    string  `json:"site,omitempty"`
 	Control string  `json:"control,omitempty"` // such as: Click "Pay now"
