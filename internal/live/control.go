@@ -30,7 +30,7 @@ func (a *audience) obey(v *viewer, m message) error {
 		a.take(v)
 	case "release":
 		a.release(v)
-	case "grant", "deny", "answer":
+	case "grant", "deny", "answer", "focus":
 		if who != asOwner {
 			return errOwnerOnly
 		}
@@ -110,6 +110,9 @@ func (a *audience) decide(m message) error {
 		return a.grant(name)
 	case "deny":
 		a.dropRequests(name)
+		return nil
+	case "focus":
+		a.run.Input(m.Input)
 		return nil
 	default:
 		return a.answer(m)

@@ -32,7 +32,7 @@ func TestOnlyTheOwnerDecidesAndOnlyTheDriverDrives(t *testing.T) {
 	for _, message := range []string{`{"type":"take"}`, `{"type":"release"}`, `{"type":"reload"}`} {
 		guest.refused(api.NotYours, message)
 	}
-	for _, message := range []string{`{"type":"answer","id":"q1","approve":true}`, `{"type":"grant","member":"maya"}`, `{"type":"deny","member":"maya"}`} {
+	for _, message := range []string{`{"type":"answer","id":"q1","approve":true}`, `{"type":"grant","member":"maya"}`, `{"type":"deny","member":"maya"}`, `{"type":"focus"}`} {
 		guest.refused(api.NotYours, message)
 		maya.refused(api.NotYours, message)
 	}

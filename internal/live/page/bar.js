@@ -16,7 +16,7 @@ export function controlBar(send) {
   let action = 'take';
 
   button.addEventListener('click', () => send({ type: action }));
-  for (const type of ['back', 'forward', 'reload', 'focus']) byId(type).addEventListener('click', () => send({ type }));
+  for (const type of ['back', 'forward', 'reload']) byId(type).addEventListener('click', () => send({ type }));
 
   return (state) => {
     const offer = offerTo(state);
@@ -26,7 +26,7 @@ export function controlBar(send) {
     button.classList.toggle('primary', state.driving);
     const began = state.driving && tools.hidden;
     tools.hidden = !state.driving;
-    byId('focus').hidden = state.you !== 'owner' || state.pause?.kind !== 'sign_in';
+    byId('driving').hidden = !state.driving || state.pause !== undefined;
     if (began) focusKeyboard();
     showStatus(...statusOf(state));
     const asked = state.you === 'owner' && (state.pause || state.wants_control.length);

@@ -11,7 +11,7 @@ const onApple = /Mac|iPhone|iPad/.test(navigator.userAgent);
 const doubleEscapeMs = 600;
 const pieceOfText = /[^]{1,20000}/gu; // Well within a message's size, and never half a character.
 
-field.placeholder = onTouchScreen ? 'Tap a field, then type here' : 'Your keys go to the page. Press Esc twice to leave it.';
+field.placeholder = onTouchScreen ? 'Type here' : 'Your keys go to the page. Press Esc twice to leave it.';
 
 /** On a touch screen, focus would raise a keyboard over the frame. */
 export function focusKeyboard() {

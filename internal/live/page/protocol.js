@@ -29,6 +29,7 @@
  * @property {string} id
  * @property {string} kind
  * @property {string} reason
+ * @property {boolean} [window] it can only be done in Chrome's own window
  * @property {string} [site]
  * @property {string} [control]
  * @property {{name: string, value: string}[]} [values]

@@ -42,6 +42,7 @@ export function questionCard(send) {
   approve.addEventListener('click', () => answer(true));
   byId('decline').addEventListener('click', () => answer(false));
   byId('sign-in').addEventListener('click', () => send({ type: shown?.driving ? 'release' : 'take' }));
+  byId('focus').addEventListener('click', () => send({ type: 'focus' }));
   card.addEventListener('submit', (event) => {
     event.preventDefault();
     if (shown?.pause?.kind === 'asked') answer(true);
@@ -81,7 +82,8 @@ function showWords(state, pause) {
   setText('sign-in', state.driving ? 'Done, hand back' : `Take over and ${pause.control ? 'fill it in' : 'sign in'}`);
   byId('question-actions').hidden = !mine;
   byId('reply-row').hidden = !mine || !asked;
-  byId('sign-in').hidden = !signIn;
+  byId('sign-in').hidden = !signIn || pause.window === true;
+  byId('focus').hidden = !pause.window;
   byId('decline').hidden = signIn;
   approve.hidden = signIn;
 }

@@ -46,7 +46,7 @@ export function showScreen(state) {
     byId('frame').style.setProperty('--height', String(state.height));
   }
   canvas.ariaLabel = state.title ? `The run's page: ${state.title}` : "The run's page";
-  showAddress(state.url);
+  if (state.url) showAddress(state.url); // A run without a tab keeps its last one.
   showCover(state);
   showMark(state);
 }
