@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 )
 
 // version is the format of the log. Fields may be added without raising it.
 const version = 1
+
+// maxGap is more steps than damage can have taken. A number further on is itself damaged.
+const maxGap = 10_000
 
 var errNoHeader = errors.New("its first line is missing or damaged")
 
@@ -37,7 +39,7 @@ func (s *story) add(e entry) error {
 		return s.begin(e)
 	case e.Setting != nil:
 		s.setting = *e.Setting
-	case e.Step != nil && e.Step.N > s.last() && e.Step.N < math.MaxInt32 && e.Step.Picture.inFolder():
+	case e.Step != nil && e.Step.N > s.last() && e.Step.N-s.last() <= maxGap && e.Step.Picture.inFolder():
 		s.steps = append(s.steps, *e.Step)
 	case e.Picture != nil && e.Picture.inFolder():
 		if i, ok := slices.BinarySearchFunc(s.steps, e.Of, func(s Step, n int) int { return cmp.Compare(s.N, n) }); ok {

@@ -39,14 +39,14 @@ type Painter struct {
 }
 
 // Draw draws marks on a picture of the viewport that has scale pixels per CSS pixel.
-// The viewport's corner is img's, which may be a sub-image. Marks that are off the picture are left out.
+// The viewport's corner is img's, which may be a sub-image. Marks with no place on it are left out.
 func (p *Painter) Draw(img *image.RGBA, marks []Mark, scale float64) {
 	unit := max(scale, smallest)
 	var lit []image.Rectangle
 	var rest []func()
 	for _, mark := range Drawable(marks) {
 		area := mark.Box.pixels(scale).Add(img.Rect.Min)
-		if !area.Inset(-1).Overlaps(img.Rect) {
+		if mark.Box == (Box{}) || !area.Inset(-1).Overlaps(img.Rect) {
 			continue
 		}
 		// A control at the picture's edge still gets all four sides.

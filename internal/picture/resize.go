@@ -1,9 +1,11 @@
 package picture
 
 import (
+	"encoding/binary"
 	"image"
 	"image/draw"
 	"math"
+	"slices"
 )
 
 // Fit is the largest size of the same shape as size that is within limit. It never enlarges.
@@ -25,71 +27,72 @@ func Resize(src image.Image, size image.Point) *image.RGBA {
 	}
 	if s, ok := src.(*image.YCbCr); ok && from.Min == (image.Point{}) && s.SubsampleRatio == image.YCbCrSubsampleRatio420 {
 		small := image.NewYCbCr(dst.Rect, image.YCbCrSubsampleRatio444)
-		to := func(pix []uint8) plane { return plane{pix, size.X, 1} }
-		luma, chroma := newScaler(from.Size(), 1, size), newScaler(from.Size(), 2, size)
-		luma.scale(to(small.Y), plane{s.Y, s.YStride, 1})
-		chroma.scale(to(small.Cb), plane{s.Cb, s.CStride, 1})
-		chroma.scale(to(small.Cr), plane{s.Cr, s.CStride, 1})
+		scalePlane := func(to, pix []uint8, stride, spacing int) {
+			turned := turn(pix, stride, (from.Dx()+spacing-1)/spacing, taps(from.Dy(), spacing, size.Y))
+			copy(to, turn(turned, size.Y, size.Y, taps(from.Dx(), spacing, size.X)))
+		}
+		scalePlane(small.Y, s.Y, s.YStride, 1)
+		scalePlane(small.Cb, s.Cb, s.CStride, 2)
+		scalePlane(small.Cr, s.Cr, s.CStride, 2)
 		draw.Draw(dst, dst.Rect, small, image.Point{}, draw.Src)
 		return dst
 	}
-	whole, scaler := Resize(src, from.Size()), newScaler(from.Size(), 1, size)
-	for channel := range 4 {
-		scaler.scale(plane{dst.Pix[channel:], dst.Stride, 4}, plane{whole.Pix[channel:], whole.Stride, 4})
+	whole, across := Resize(src, from.Size()), taps(from.Dx(), 1, size.X)
+	turned := turn(whole.Pix, whole.Stride, whole.Stride, taps(from.Dy(), 1, size.Y))
+	for channel := range 4 { // every fourth row now belongs to one channel
+		for i, v := range turn(turned[channel*size.Y:], 4*size.Y, size.Y, across) {
+			dst.Pix[4*i+channel] = v
+		}
 	}
 	return dst
 }
 
-// plane is one channel of a picture. Its samples are step bytes apart.
-type plane struct {
-	pix          []uint8
-	stride, step int
-}
-
-// tap makes one sample from those that start at first. Its weights add up to 1<<weightBits.
+// tap makes one sample from those that start at first. Its weights add up to 1<<weightBits,
+// and a negative one has wrapped round.
 type tap struct {
 	first   int
-	weights []int32
+	weights []uint64
 }
 
-const weightBits = 10
+const (
+	weightBits = 7
+	lanes      = 0x0001_0001_0001_0001 // four sums of 16 bits in one word
+	headroom   = 96                    // keeps a sum above zero where the filter undershoots
+)
 
-type scaler struct {
-	across, down []tap
-	row          []int32
-}
-
-// newScaler scales a plane that has one sample for every spacing pixels of from.
-func newScaler(from image.Point, spacing int, to image.Point) scaler {
-	return scaler{taps(from.X, spacing, to.X), taps(from.Y, spacing, to.Y), make([]int32, (from.X+spacing-1)/spacing)}
-}
-
-func (s scaler) scale(dst, src plane) {
-	for y, down := range s.down {
-		row := s.row
-		clear(row)
-		for i, weight := range down.weights {
-			line := src.pix[(down.first+i)*src.stride:]
-			if src.step == 1 {
-				for x, v := range line[:len(row)] {
-					row[x] += weight * int32(v)
-				}
-				continue
+// turn scales each column of a plane and returns the columns as rows, so two turns scale a picture.
+// It weighs eight columns at once, in the lanes of two words.
+func turn(pix []uint8, stride, width int, down []tap) []uint8 {
+	pix = append(slices.Clip(pix), make([]uint8, 8)...) // the last word of the last row may reach past it
+	height := len(down)
+	out := make([]uint8, (width+8)*height)
+	for x := 0; x < width; x += 8 {
+		rows := out[x*height:]
+		for y, t := range down {
+			even := uint64(headroom<<weightBits+1<<(weightBits-1)) * lanes
+			odd, at := even, t.first*stride+x
+			for _, weight := range t.weights {
+				word := binary.LittleEndian.Uint64(pix[at : at+8])
+				even += word & (0xff * lanes) * weight
+				odd += word >> 8 & (0xff * lanes) * weight
+				at += stride
 			}
-			for x := range row {
-				row[x] += weight * int32(line[x*src.step])
+			for at := y; at < 8*height; at += 2 * height {
+				rows[at], rows[at+height] = level[uint16(even)>>weightBits], level[uint16(odd)>>weightBits]
+				even, odd = even>>16, odd>>16
 			}
-		}
-		out := dst.pix[y*dst.stride:]
-		for x, across := range s.across {
-			sum := int32(1 << (2*weightBits - 1))
-			for i, v := range row[across.first:][:len(across.weights)] {
-				sum += v * across.weights[i]
-			}
-			out[x*dst.step] = uint8(min(max(sum>>(2*weightBits), 0), 255))
 		}
 	}
+	return out[:width*height]
 }
+
+// level turns the top bits of a lane into a sample.
+var level = func() (table [1 << (16 - weightBits)]uint8) {
+	for i := range table {
+		table[i] = uint8(min(max(i-headroom, 0), 255))
+	}
+	return table
+}()
 
 func taps(pixels, spacing, to int) []tap {
 	samples := (pixels + spacing - 1) / spacing
@@ -108,11 +111,11 @@ func taps(pixels, spacing, to int) []tap {
 			total += weight(at)
 		}
 		// Rounding the running sum makes the weights add up exactly, so flat colours stay as they are.
-		weights, given := make([]int32, last-first+1), int32(0)
+		weights, given := make([]uint64, last-first+1), 0
 		for k := range weights {
 			sum += weight(first + k)
-			weights[k] = int32(math.Round(sum/total*(1<<weightBits))) - given
-			given += weights[k]
+			due := int(math.Round(sum / total * (1 << weightBits)))
+			weights[k], given = uint64(due-given), due
 		}
 		all[i] = tap{first, weights}
 	}

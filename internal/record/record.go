@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/roombrowser/roombrowser/gifguide"
 	"github.com/roombrowser/roombrowser/internal/api"
@@ -58,6 +59,7 @@ func Write(j *journal.Journal, o Options) (api.Closed, error) {
 	if err := Check(o); err != nil {
 		return api.Closed{}, err
 	}
+	defer debug.FreeOSMemory() // pictures and fonts take several times what the engine otherwise holds, and it may now idle
 	closed, err := write(j, o)
 	if _, known := errors.AsType[*api.Error](err); err != nil && !known {
 		err = api.Errorf(api.Internal, "The run's files could not be written: %v. No step is lost. Make room or mend the folder, then close again.", err)
