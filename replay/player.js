@@ -1,6 +1,10 @@
 // @ts-check
 // Turns the list of steps into a player. All it shows is copied from that list.
-(() => {
+
+// At once, so that the whole list is not laid out while megabytes of pictures still load.
+document.documentElement.classList.add('player');
+
+addEventListener('DOMContentLoaded', () => {
   const stepMillis = 1500;
   const millisPerLetter = 45;
   const longestMillis = 6000;
@@ -11,7 +15,6 @@
   const links = [...list.querySelectorAll('a')];
   const picture = /** @type {HTMLImageElement} */ (byId('picture'));
   const seek = /** @type {HTMLInputElement} */ (byId('seek'));
-  if (links.length === 0) return;
 
   let current = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -55,7 +58,11 @@
     byId('play').ariaLabel = on ? 'Pause' : 'Play';
     if (!on) return;
     const letters = links[current].querySelector('.line')?.textContent?.length ?? 0;
-    timer = setTimeout(() => {
+    timer = setTimeout
+// At once, so that the whole list is not laid out while megabytes of pictures still load.
+document.documentElement.classList.add('player');
+
+addEventListener('DOMContentLoaded', () => {
       show(current + 1);
       setPlaying(current < links.length - 1);
     }, Math.min(Math.max(stepMillis, letters * millisPerLetter), longestMillis));
@@ -73,7 +80,15 @@
     show(index);
   }
 
-  const followAddress = () => go(Number(/^#step-(\d+)$/.exec(location.hash)?.[1] ?? 1) - 1);
+  /** On a phone the list is below the player. */
+  function revealPlayer() {
+    if (byId('player').getBoundingClientRect().top < 0) scrollTo(0, byId('player').offsetTop);
+  }
+
+  function followAddress() {
+    go(Number(/^#step-(\d+)$/.exec(location.hash)?.[1] ?? 1) - 1);
+    requestAnimationFrame(revealPlayer); // after the browser's own jump to the step
+  }
 
   /** @type {Record<string, (() => void) | undefined>} */
   const keys = {
@@ -103,8 +118,7 @@
     link.addEventListener('click', (event) => {
       event.preventDefault();
       go(index);
-      // On a phone the list is below the player.
-      if (byId('player').getBoundingClientRect().top < 0) scrollTo(0, byId('player').offsetTop);
+      revealPlayer();
     });
   });
 
@@ -116,6 +130,5 @@
     time.title = moment.toLocaleString();
     if (time.id === 'started') time.textContent = moment.toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
   }
-  document.documentElement.classList.add('player');
   followAddress();
-})();
+});

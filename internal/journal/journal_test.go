@@ -40,6 +40,7 @@ func fresh(t testing.TB) *Journal {
 func sample() []byte { return must(os.ReadFile("testdata/v1/" + logName)) }
 
 func loadText(t testing.TB, dir string, text []byte) (*Journal, error) {
+	_ = os.Remove(filepath.Join(dir, logName)) // some file systems sync a file that is overwritten
 	check(t, os.WriteFile(filepath.Join(dir, logName), text, 0o600))
 	return Load(dir)
 }
