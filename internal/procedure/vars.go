@@ -15,7 +15,7 @@ import (
 const maxExpanded = 8 * MaxBytes
 
 var (
-	variableName = regexp.MustCompile(`^[\pL_][\pL\pM\pN_.-]{0,62}$`)
+	variableName = regexp.MustCompile(`^[\pL_][\pL\pM\pN_.-]*$`) // a counted repeat would take milliseconds to compile, in every command
 	reference    = regexp.MustCompile(`\$\$\{|\$\{[^{}]{0,200}\}?`)
 )
 
@@ -73,7 +73,7 @@ func (l *loader) variables(file string, p pair, each func(at Place, name, value 
 	}
 	for _, v := range l.entries(file, p.value, fold) {
 		at := Place{file, v.line}
-		if !variableName.MatchString(v.key) {
+		if !variableName.MatchString(v.key) || len([]rune(v.key)) > 63 {
 			l.fail(at, "%.70q is not a variable's name. Use letters, digits, '_', '-' and '.', starting with a letter.", v.key)
 			continue
 		}
