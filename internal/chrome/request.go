@@ -5,6 +5,7 @@ import (
 	"mime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
@@ -29,7 +30,8 @@ type Request struct {
 
 	session *Session
 	id      fetch.RequestID
-	holding bool // guarded by the tab's lock
+	traffic requestID
+	held    bool // guarded by the tab's lock
 }
 
 func (t *Tab) paused(s *Session, e fetch.EventRequestPaused) {
@@ -38,7 +40,7 @@ func (t *Tab) paused(s *Session, e fetch.EventRequestPaused) {
 		return
 	}
 	r := &Request{
-		Tab: t, Method: e.Request.Method, URL: e.Request.URL, session: s, id: e.RequestID,
+		Tab: t, Method: e.Request.Method, URL: e.Request.URL, session: s, id: e.RequestID, traffic: e.NetworkID,
 		Document:   e.ResourceType == network.ResourceTypeDocument,
 		Redirected: e.RedirectedRequestID != "",
 		Beacon:     e.ResourceType == network.ResourceTypePing || e.ResourceType == network.ResourceTypeCSPViolationReport,
@@ -95,20 +97,24 @@ func isFile(kind string) bool {
 // Hold says that the request will wait for a person.
 func (r *Request) Hold() {
 	r.Tab.update(func() {
-		if r.Main && !r.holding {
-			r.holding = true
+		if r.held = true; r.Main {
 			r.Tab.holding++
 		}
 	})
 }
 
+// release makes a request that was held count for the step that lets go of it.
 func (r *Request) release() {
 	r.Tab.update(func() {
-		if r.holding {
-			r.holding = false
+		switch a := r.Tab.traffic.pending[r.traffic]; {
+		case !r.held:
+		case r.Main:
 			r.Tab.holding--
 			r.Tab.began(r.Tab.mainID())
+		case a != nil:
+			a.until = time.Now().Add(requestWait)
 		}
+		r.held = false
 	})
 }
 
