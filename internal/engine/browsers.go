@@ -178,7 +178,7 @@ func (b *browsers) list() []link.Browser {
 	list := []link.Browser{}
 	for _, s := range b.slots {
 		if running := s.running(); running != nil {
-			endpoint, _, _ := strings.Cut(s.endpoint, "#")
+			endpoint, _, _ := strings.Cut(strings.TrimPrefix(s.endpoint, "//"), "#")
 			list = append(list, link.Browser{Member: s.member, Profile: s.profile, PID: running.PID(), Ephemeral: s.ephemeral != "", Endpoint: endpoint})
 		}
 	}

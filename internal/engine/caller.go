@@ -67,7 +67,8 @@ func identify(who api.Caller) api.Caller {
 	return who
 }
 
-// endpointID tells attached Chromes apart without their secrets. It outlasts a restart of that Chrome.
+// endpointID is an address that tells attached Chromes apart without their secrets: the host and port,
+// and a hash of the rest. It outlasts a restart of that Chrome.
 func endpointID(who api.Caller) string {
 	u, err := endpointOf(who.Browser.Endpoint, who.Member)
 	if err != nil {
@@ -75,7 +76,7 @@ func endpointID(who api.Caller) string {
 	}
 	path, _, _ := strings.Cut(u.Path, "/devtools/browser")
 	sum := sha256.Sum256([]byte(strings.TrimSuffix(path, "/") + "?" + u.RawQuery))
-	return fmt.Sprintf("%s#%x", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort(u.Scheme))), sum[:4])
+	return fmt.Sprintf("//%s#%x", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort(u.Scheme))), sum[:4])
 }
 
 // checkSameSettings keeps a run that is opened again from slipping into another profile or a laxer policy.

@@ -95,7 +95,7 @@ func (l *lease) browser(ctx context.Context) (*chrome.Browser, error) {
 		return nil, err
 	}
 	b.log.Info("browser started", "member", s.member, "profile", s.profile, "pid", started.PID())
-	s.chrome, s.flags, l.remark = started, flags, started.Warning()
+	s.chrome, s.flags = started, flags
 	return started, nil
 }
 

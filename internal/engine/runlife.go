@@ -111,6 +111,7 @@ func (e *Engine) discardIfEmpty(h *held) bool {
 		return false
 	}
 	h.Suspend()
+	e.events.publish(api.Event{Type: api.RunClosed, Run: h.id, Member: h.owner.Member, Room: h.owner.Room})
 	e.removeJournal(h.journal)
 	h.lease.release()
 	return true

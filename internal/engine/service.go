@@ -33,7 +33,7 @@ func (e *Engine) Open(ctx context.Context, asked api.Caller, args api.OpenArgs) 
 		return h.Open(ctx, who, args)
 	})
 	switch {
-	case answer.Head.Error == api.UnknownRun && !fresh: // it closed while this call waited its turn
+	case answer.Head.Error == api.UnknownRun && !fresh && !e.activity.stopped(): // it closed while this call waited its turn
 		e.drop(h)
 		return e.Open(ctx, asked, args)
 	case answer.Head.Status != api.Failed:
