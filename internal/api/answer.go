@@ -60,6 +60,9 @@ type Question struct {
 	Withheld bool `json:"withheld,omitempty"`
 }
 
+// OwnerDeclined is in the note of a wait that ended because the owner said no.
+const OwnerDeclined = "The owner declined."
+
 // Status says how a call ended.
 type Status string
 

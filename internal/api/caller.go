@@ -22,6 +22,9 @@ type Caller struct {
 	// CanAsk says that the front puts questions to the owner itself, so the engine need not open the live view.
 	CanAsk bool `json:"can_ask,omitempty"`
 
+	// SignsIn says that the front fills in the sign-in that this call may meet, so nobody is called to it.
+	SignsIn bool `json:"signs_in,omitempty"`
+
 	// Turn is set in a bnbloc room.
 	Turn *Turn `json:"turn,omitempty"`
 

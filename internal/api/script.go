@@ -26,6 +26,7 @@ type ScriptArgs struct {
 	Run     string        `json:"run"`
 	Op      string        `json:"op"`
 	Control string        `json:"control,omitempty"` // a description, or css=SELECTOR
+	Under   string        `json:"under,omitempty"`   // the heading above it
 	Nth     int           `json:"nth,omitempty"`     // which of several controls that fit equally, from 1
 	Text    string        `json:"text,omitempty"`
 	Caption string        `json:"caption,omitempty"`
