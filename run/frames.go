@@ -102,7 +102,7 @@ type screening struct {
 
 func (s *screening) serve(ctx context.Context) {
 	frames := make(chan []byte, 1)
-	defer s.tab.Screencast(func(jpeg []byte) {
+	defer s.run.maskedScreencast(s.tab, func(jpeg []byte) {
 		select {
 		case <-frames: // only the newest matters
 		default:
@@ -153,7 +153,7 @@ func (s *screening) serve(ctx context.Context) {
 func (s *screening) retake(ctx context.Context, frames <-chan []byte) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, pictureWait)
 	defer cancel()
-	jpeg, err := s.tab.Screenshot(ctx)
+	jpeg, err := s.run.maskedScreenshot(ctx, s.tab)
 	select {
 	case <-frames:
 	default:

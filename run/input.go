@@ -36,6 +36,10 @@ func (r *Run) input(ctx context.Context, c *call, tab *chrome.Tab, step api.Step
 	}
 	d := deed{entry: entryOf(step, plan), watch: watchOf(step, plan.Evidence), plan: plan, do: plan.Do}
 	d.watch.plan = plan
+	if control := d.entry.Control; control != nil {
+		apart := r.reader.Apart(step.Element)
+		control.Under, control.Nth = apart.Under, apart.Nth
+	}
 	if err := r.judge(ctx, c, &d, confirmed); err != nil {
 		return err
 	}

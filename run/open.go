@@ -17,6 +17,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/chrome"
 	"github.com/roombrowser/roombrowser/internal/journal"
 	"github.com/roombrowser/roombrowser/internal/site"
+	"github.com/roombrowser/roombrowser/internal/video"
 )
 
 // CheckOpen says what is wrong with the arguments of browser_open, if anything.
@@ -25,6 +26,9 @@ func CheckOpen(args api.OpenArgs) error {
 		return err
 	}
 	_, err := deviceOf(args.Device, args.Viewport)
+	if err == nil && args.Video && args.Stage == nil { // a player has looked for itself
+		_, err = video.FindFFmpeg()
+	}
 	return err
 }
 
@@ -90,13 +94,16 @@ func (r *Run) open(ctx context.Context, c *call, args api.OpenArgs) error {
 	if err == nil {
 		err = r.readyTab(ctx, device)
 	}
+	if err == nil {
+		err = r.setStage(ctx, args)
+	}
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
 	shown := site.Redact(address.String())
-	entry := journal.Step{Kind: journal.Open, Line: "Opened " + shortAddress(shown), Address: shown}
+	entry := journal.Step{Kind: journal.Open, Line: cmp.Or(clip(args.Caption, 300), "Opened "+shortAddress(shown)), Address: shown}
 	return r.perform(ctx, c, deed{entry: entry, watch: &stepWatch{unjudged: true}, do: func(ctx context.Context) error { return r.navigate(ctx, address.String()) }})
 }
 

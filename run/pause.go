@@ -67,10 +67,11 @@ func (r *Run) recordPause(c *call) {
 			if q.Kind == api.Asked {
 				entry.Input = q.entry.Input
 			}
+			entry.Secret = q.Kind == api.SignIn
 			if _, asked := r.askedAt[q.key]; !asked && c.who.Turn != nil {
 				r.askedAt[q.key] = c.who.Turn
 			}
-		case q == nil && r.signIn != nil && !r.signInTold:
+		case q == nil && r.signIn != nil && !r.signInTold && !c.who.SignsIn:
 			r.signInTold, entry.Pause, entry.Line = true, api.SignIn, "Paused for a sign-in"
 		}
 	})

@@ -28,6 +28,7 @@ var errCaught = errors.New("something that the step set off waits for the owner"
 
 // perform does a step with the wire watched, lets the page settle, judges and reads it, and records the step.
 func (r *Run) perform(ctx context.Context, c *call, d deed) error {
+	r.stageDeed(ctx, &d)
 	err := r.underWatch(ctx, d.watch, func(ctx context.Context) error {
 		if err := d.do(ctx); err != nil && !movedOn(err) {
 			return err

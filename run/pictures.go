@@ -29,6 +29,7 @@ type shot struct {
 	taken    chan struct{}
 	document int
 	plan     *act.Plan
+	pinned   []picture.Mark // a procedure's
 
 	jpeg []byte      // secrets masked
 	box  picture.Box // of the control, if it is still there
@@ -46,7 +47,7 @@ func (r *Run) shoot(tab *chrome.Tab, control view.Control) *shot {
 		var glanceErr error
 		var glancing sync.WaitGroup
 		glancing.Go(func() { glance, glanceErr = r.reader.Glance(ctx, tab, control) })
-		jpeg, err := tab.Screenshot(ctx)
+		jpeg, err := r.maskedScreenshot(ctx, tab)
 		if glancing.Wait(); glance.Asks || len(glance.Secrets) > 0 {
 			r.log.SawSecretField(tab)
 		}
@@ -79,6 +80,7 @@ func (r *Run) shootStep(tab *chrome.Tab, plan *act.Plan) *shot {
 func (s *shot) marks() []picture.Mark {
 	switch {
 	case s.plan == nil:
+		return s.pinned
 	case s.box.Width > 0:
 		return []picture.Mark{{Kind: picture.Frame, Box: s.box}}
 	case s.plan.Spot != picture.Box{}:

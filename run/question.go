@@ -219,7 +219,7 @@ func (r *Run) Answer(id string, approve bool, text string) (err error) {
 		switch {
 		case q.isPersonsTurn():
 			r.question = nil
-			r.remark(map[bool]string{true: "The owner is done.", false: "The owner declined."}[approve])
+			r.remark(map[bool]string{true: "The owner is done.", false: api.OwnerDeclined}[approve])
 		case !approve:
 			q.wasCaught = q.isCaught()
 			r.undo(q)

@@ -61,6 +61,7 @@ type Run struct {
 	album      album
 	audience   audience
 	control    control
+	stage      staging
 }
 
 // New makes a run. It has no tab until Open.
@@ -123,12 +124,16 @@ func (r *Run) Close(ctx context.Context, args api.CloseArgs) (api.Closed, error)
 	defer r.endTurn()
 	r.SetController("")
 	r.awaitAlbum(ctx)
+	r.filmStill(false)
+	options.Out, options.Name = r.stage.out, r.stage.name
 	closed, err := record.Write(r.config.Journal, options)
 	if err != nil {
 		return api.Closed{}, err
 	}
 	r.locked(func() { r.notify(api.RunClosed, "") })
+	recording := r.stopFilm()
 	r.stop()
+	r.saveVideo(context.WithoutCancel(ctx), &closed, recording)
 	_ = r.config.Journal.Remove() // if it stays, the next engine closes the run again
 	return closed, nil
 }
@@ -136,6 +141,7 @@ func (r *Run) Close(ctx context.Context, args api.CloseArgs) (api.Closed, error)
 // Suspend lets go of the run's tabs and keeps its journal, for the next engine to carry on.
 func (r *Run) Suspend() {
 	r.awaitAlbum(r.life)
+	_ = r.stopFilm() // the next engine encodes as much as was written
 	r.stop()
 	_ = r.config.Journal.Close() // every step is already written
 }

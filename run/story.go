@@ -130,6 +130,9 @@ func (r *Run) record(entry journal.Step, shot *shot) (err error) {
 			r.keepPicture(entry.N, shot)
 		}
 	})
+	if shot != nil {
+		r.filmStep(entry)
+	}
 	return err
 }
 
@@ -138,6 +141,7 @@ func (r *Run) append(entry journal.Step) (journal.Step, error) {
 	if tab := r.tabs.current; tab != nil {
 		entry.URL, entry.Title = site.Redact(tab.Now().URL), r.title()
 	}
+	r.stage.hideIn(&entry)
 	entry, err := r.config.Journal.Append(entry)
 	if err != nil {
 		return entry, api.Errorf(api.Internal, "The step happened, but could not be written to the journal (%v). Ask the person to free some disk space.", err)

@@ -137,7 +137,7 @@ func (r *Run) reportPerson(ctx context.Context, c *call) (err error) {
 		case r.control.member != "":
 			r.remark(r.control.member + " is still driving. Wait again.")
 		case q != nil && q.state == declined:
-			r.remark("The owner declined.")
+			r.remark(api.OwnerDeclined)
 		case q != nil && !q.withheld:
 			r.remark(r.adviceOn(q))
 			unreadable = q.isCaught()

@@ -24,6 +24,7 @@ type Reader struct {
 	documents map[*chrome.Frame]*document
 	controls  map[int]Control
 	last      shown
+	latest    *Page // as last read, shown or not
 }
 
 // document is what is known of a frame's current document.
@@ -117,6 +118,7 @@ func (r *Reader) Read(ctx context.Context, tab *chrome.Tab, extent Extent) (*Pag
 	defer r.mu.Unlock()
 	r.forgetDead()
 	r.add(page, top, item{})
+	r.latest = page
 	return page, nil
 }
 

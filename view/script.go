@@ -22,11 +22,15 @@ var (
 	walkJS string
 	//go:embed evidence.js
 	evidenceJS string
+	//go:embed select.js
+	selectJS string
+	//go:embed masks.js
+	masksJS string
 	//go:embed hooks.js
 	hooksJS string
 )
 
 // Scripts returns what a tab must run in each document to be read: one script for an isolated world, then one for the page's.
 func Scripts() (isolated, hooks string) {
-	return domJS + secretsJS + rolesJS + namesJS + rowsJS + registryJS + listingJS + walkJS + evidenceJS, hooksJS
+	return domJS + secretsJS + rolesJS + namesJS + rowsJS + registryJS + listingJS + walkJS + evidenceJS + selectJS + masksJS, hooksJS
 }

@@ -13,17 +13,28 @@ const quality = 70
 // Screenshot takes a JPEG of the viewport, with one pixel per pixel of the device's width and height.
 func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
 	params := page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(quality)), OptimizeForSpeed: new(true)}
-	if d := t.setup.Device; d.Density != 1 {
-		metrics, err := Do(ctx, t, page.GetLayoutMetrics, cdp.Empty{})
-		if err != nil {
-			return nil, err
-		}
-		// A clip is in the document's coordinates, and a page with no viewport tag is shown shrunk.
-		shown := metrics.CSSVisualViewport
-		params.Clip = &page.Viewport{
-			X: shown.PageX, Y: shown.PageY, Width: float64(d.Width) / shown.Scale, Height: float64(d.Height) / shown.Scale,
-			Scale: shown.Scale / d.Density,
-		}
+	if t.setup.Device.Density != 1 {
+		return t.scaled(ctx, params, 1)
+	}
+	return t.Capture(ctx, params)
+}
+
+// Enlarged takes a fine "jpeg" or a "png" of the viewport, drawn anew at scale times the size of a Screenshot.
+func (t *Tab) Enlarged(ctx context.Context, format string, scale float64) ([]byte, error) {
+	const fine = 92
+	return t.scaled(ctx, page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormat(format), Quality: new(int64(fine)), OptimizeForSpeed: new(true)}, scale)
+}
+
+func (t *Tab) scaled(ctx context.Context, params page.CaptureScreenshotParams, scale float64) ([]byte, error) {
+	metrics, err := Do(ctx, t, page.GetLayoutMetrics, cdp.Empty{})
+	if err != nil {
+		return nil, err
+	}
+	// A clip is in the document's coordinates, and a page with no viewport tag is shown shrunk.
+	d, shown := t.setup.Device, metrics.CSSVisualViewport
+	params.Clip = &page.Viewport{
+		X: shown.PageX, Y: shown.PageY, Width: float64(d.Width) / shown.Scale, Height: float64(d.Height) / shown.Scale,
+		Scale: scale * shown.Scale / d.Density,
 	}
 	return t.Capture(ctx, params)
 }

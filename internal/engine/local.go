@@ -17,6 +17,7 @@ func (e *Engine) localCalls() *link.Server {
 	link.Handle(s, link.Find, answering(e.Find))
 	link.Handle(s, link.Act, answering(e.Act))
 	link.Handle(s, link.Close, answering(e.Close))
+	link.Handle(s, link.Script, answering(e.script))
 	link.Handle(s, link.Reply, func(ctx context.Context, who api.Caller, reply api.Reply) (link.Nothing, error) {
 		return link.Nothing{}, e.Reply(ctx, who, reply)
 	})

@@ -113,7 +113,7 @@ func (e *Engine) call(ctx context.Context, name string, who api.Caller, h *held,
 		answer.Head.Error, answer.Head.Reason = errStopping.Code, errStopping.Reason
 	}
 	e.rooms.Called(who, h.id, h.Run)
-	if answer.Head.Status == api.NeedsHuman && (!who.CanAsk || answer.Question == nil) {
+	if answer.Head.Status == api.NeedsHuman && (!who.CanAsk || answer.Question == nil) && (!who.SignsIn || answer.Head.Pause != api.SignIn) {
 		e.showOwner(who, h)
 	}
 	// Only names and codes: arguments and reasons may hold what was typed.

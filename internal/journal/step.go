@@ -46,7 +46,7 @@ type Step struct {
 
 	Address string    `json:"address,omitempty"` // what an Open asked for
 	Input   *api.Step `json:"input,omitempty"`   // an Act's arguments, and an ask's
-	Secret  bool      `json:"secret,omitempty"`  // Input.Text went into a secret field and is left out
+	Secret  bool      `json:"secret,omitempty"`  // Input.Text went into a secret field and is left out; or a Pause is for one
 	Control *Control  `json:"control,omitempty"` // what Input.Element was
 	To      *Control  `json:"to,omitempty"`      // what Input.To was
 	Pause   api.Pause `json:"pause,omitempty"`
@@ -58,6 +58,10 @@ type Step struct {
 type Control struct {
 	Role string `json:"role"`
 	Name string `json:"name"`
+
+	// One of these tells it from others with that role and name, if there were any.
+	Under string `json:"under,omitempty"` // the heading above it
+	Nth   int    `json:"nth,omitempty"`
 }
 
 // Picture is the page after a step. It arrives after the step itself.

@@ -23,6 +23,8 @@ type Owner struct {
 	Wait    time.Duration // for each pause; 0 is not at all without a terminal, and no limit with one
 }
 
+var refusal = api.Failure(api.Errorf(api.Declined, api.OwnerDeclined))
+
 // ReadLines delivers the lines of r, and closes the channel at its end.
 func ReadLines(r io.Reader) <-chan string {
 	lines := make(chan string, 64) // room for what is typed ahead, so that a question can discard it
@@ -72,6 +74,9 @@ func (o Owner) Await(ctx context.Context, paused api.Answer) api.Answer {
 			if answer.Head.Status == api.NeedsHuman && ctx.Err() == nil {
 				return o.Await(ctx, answer) // one pause led to another
 			}
+			if strings.Contains(answer.Head.Note, api.OwnerDeclined) {
+				return refusal
+			}
 			return answer
 		case <-late:
 			return paused
@@ -92,7 +97,7 @@ func (o Owner) Await(ctx context.Context, paused api.Answer) api.Answer {
 				return api.Failure(err)
 			}
 			if !reply.Approve {
-				return api.Failure(api.Errorf(api.Declined, "The owner declined this step."))
+				return refusal
 			}
 			lines = nil
 		}
@@ -125,7 +130,7 @@ func (o Owner) announce(paused api.Answer) <-chan string {
 	} else if paused.Head.Pause == api.SignIn {
 		request = "Sign in, in Chrome's window or in the live view."
 	}
-	fmt.Fprintf(o.Out, "Paused (%s): %s\n  Live view: %s\n", paused.Head.Pause, printable(request), cmp.Or(paused.Head.Live, "see roombrowser runs"))
+	fmt.Fprintf(o.Out, "Paused (%s): %s\n  Live view: %s\n", paused.Head.Pause, Printable(request), cmp.Or(paused.Head.Live, "see roombrowser runs"))
 	if o.Lines == nil || paused.Question == nil {
 		return nil
 	}
@@ -152,8 +157,8 @@ func readReply(paused api.Answer, line string) (reply api.Reply, understood bool
 	return reply, reply.Approve || word == "n" || word == "no"
 }
 
-// printable keeps a site's words from moving the terminal's cursor.
-func printable(text string) string {
+// Printable keeps the words of a site or a model from moving the terminal's cursor.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
 			return ' '

@@ -34,8 +34,8 @@ type action struct {
 }
 
 var (
-	spot   = []string{"x", "y", "nth"}
-	nth    = []string{"nth"}
+	spot   = []string{"x", "y", "under", "nth"}
+	apart  = []string{"under", "nth"}
 	common = []string{"caption", "timeout"}
 )
 
@@ -45,12 +45,12 @@ var actions = []action{
 	{name: api.DoubleClick, about: "Double-click a control, or the point x, y.", value: &control, optional: true, may: spot},
 	{name: api.RightClick, about: "Right-click a control, or the point x, y.", value: &control, optional: true, may: spot},
 	{name: api.Hover, about: "Move the pointer to a control, or to the point x, y.", value: &control, optional: true, may: spot},
-	{name: api.Type, about: "Replace a field's content with text.", value: &control, needs: []string{"text"}, may: nth},
-	{name: api.Select, about: "Choose an option of a dropdown.", value: &control, needs: []string{"option"}, may: nth},
+	{name: api.Type, about: "Replace a field's content with text.", value: &control, needs: []string{"text"}, may: apart},
+	{name: api.Select, about: "Choose an option of a dropdown.", value: &control, needs: []string{"option"}, may: apart},
 	{name: api.Drag, about: "Drag a control to another, or to the point x, y.", value: &control, may: append([]string{"to"}, spot...)},
-	{name: api.Upload, about: "Give a file to a control.", value: &control, needs: []string{"file"}, may: nth},
-	{name: api.Press, about: "Press a key, such as Enter or Control+a.", value: words("a key"), valueAs: "key", may: []string{"element", "nth"}},
-	{name: api.Scroll, about: "Scroll the page, or the box that holds element.", value: &direction, valueAs: "direction", may: []string{"element", "nth"}},
+	{name: api.Upload, about: "Give a file to a control.", value: &control, needs: []string{"file"}, may: apart},
+	{name: api.Press, about: "Press a key, such as Enter or Control+a.", value: words("a key"), valueAs: "key", may: []string{"element", "under", "nth"}},
+	{name: api.Scroll, about: "Scroll the page, or the box that holds element.", value: &direction, valueAs: "direction", may: []string{"element", "under", "nth"}},
 	{name: api.Wait, about: "Wait until text shows, or briefly for the page to change.", value: words("text"), valueAs: "text", optional: true},
 	{name: api.Ask, about: "Hand the page to the person with a request.", value: words("a request"), valueAs: "text"},
 	{name: api.Tab, about: "Switch to the tab with this number.", value: &tab},
@@ -63,12 +63,12 @@ var actions = []action{
 	{name: api.Reload, about: "Reload the page."},
 	{name: Assert, about: "Fail unless text shows, the address holds url, and absent is gone.", value: words("text"), valueAs: "text", optional: true, may: []string{"url", "absent"}},
 	{name: SignIn, about: "Let the person sign in, or sign in with user and password_env.", value: &address, optional: true, may: []string{"user", "password_env"}, pageless: true},
-	{name: Highlight, about: "Frame a control in the pictures and the video.", value: &control, may: nth},
-	{name: Spotlight, about: "Dim everything but a control in the pictures and the video.", value: &control, may: nth},
-	{name: Annotate, about: "Label a control in the pictures and the video.", value: &control, needs: []string{"text"}, may: nth},
+	{name: Highlight, about: "Frame a control in the pictures and the video.", value: &control, may: apart},
+	{name: Spotlight, about: "Dim everything but a control in the pictures and the video.", value: &control, may: apart},
+	{name: Annotate, about: "Label a control in the pictures and the video.", value: &control, needs: []string{"text"}, may: apart},
 	{name: Mask, about: "Hide text, or css=SELECTOR, in every later picture and frame.", value: &hidden, pageless: true},
 	{name: Blackout, about: "Hide the whole page in pictures and frames, or show it again.", value: &toggle, pageless: true},
-	{name: Screenshot, about: "Save a PNG in the output folder.", value: &pngName, may: []string{"scale", "of", "nth"}},
+	{name: Screenshot, about: "Save a PNG in the output folder.", value: &pngName, may: []string{"scale", "of", "under", "nth"}},
 	{name: Sleep, about: "Let time pass, such as 1.5s.", value: &pause, pageless: true},
 	{name: Set, about: "Give variables new values from here on.", pageless: true},
 	{name: Note, about: "Add a line to the replay and the live view.", value: words("text"), valueAs: "text", pageless: true},
@@ -86,6 +86,7 @@ var arguments = map[string]field{
 	"element": control,
 	"of":      control,
 	"to":      {about: control.about, read: func(s *Step, v string) (err error) { s.To, err = readControl(v); return }},
+	"under":   filled("the heading above the control", func(s *Step) *string { return &s.Under }),
 	"nth":     whole("which of several equal controls, from 1", func(s *Step) *int { return &s.Nth }),
 	"x":       coordinate(func(s *Step) **float64 { return &s.X }),
 	"y":       coordinate(func(s *Step) **float64 { return &s.Y }),
@@ -181,13 +182,17 @@ func readNumber(v string, least, most float64) (float64, error) {
 	return n, unless(err == nil && n >= least && n <= most)
 }
 
+const selectorPrefix = "css="
+
 // Selector returns the selector of a css=SELECTOR value.
-func Selector(value string) (selector string, ok bool) { return strings.CutPrefix(value, "css=") }
+func Selector(value string) (selector string, ok bool) {
+	return strings.CutPrefix(value, selectorPrefix)
+}
 
 func readControl(v string) (string, error) {
 	v = strings.TrimSpace(v)
 	if prefix, selector, ok := strings.Cut(v, "="); ok && fold(prefix) == "css" {
-		return "css=" + strings.TrimSpace(selector), unless(selector != "")
+		return selectorPrefix + strings.TrimSpace(selector), unless(selector != "")
 	}
 	return v, unless(v != "")
 }

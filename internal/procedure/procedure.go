@@ -53,6 +53,7 @@ type Step struct {
 
 	Control string // a description, or css=SELECTOR
 	To      string // where a drag ends
+	Under   string // the heading above the control
 	Nth     int    // which of several controls that fit equally, from 1
 	Text    *string
 	Option  string

@@ -137,8 +137,10 @@ func mismatch(s Step) string {
 	switch {
 	case point != (s.Y != nil):
 		return "needs both x and y"
-	case s.Nth > 0 && s.Control == "":
-		return "has nth but no control"
+	case (s.Nth > 0 || s.Under != "") && s.Control == "":
+		return "has under or nth, but no control"
+	case s.Under != "" && strings.HasPrefix(s.Control, selectorPrefix):
+		return "takes under only with a description, not with a selector"
 	}
 	switch s.Action {
 	case api.Click, api.DoubleClick, api.RightClick, api.Hover:

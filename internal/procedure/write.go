@@ -47,14 +47,15 @@ func (w *writer) record(step journal.Step) {
 		w.action(Open, cmp.Or(step.Address, step.URL))
 	case step.Input != nil && step.Input.Action == api.Ask:
 		w.handOver(api.Ask, step.Input.Typed())
+	case step.Secret && !w.handedOver:
+		w.handOver(api.Ask, "Fill in "+cmp.Or(describe(step.Control), "the secret field")+", then continue.")
+	case step.Secret: // the next key or field of the same secret
 	case step.Kind == journal.Pause && step.Pause == api.SignIn && !w.handedOver:
 		w.handOver(SignIn, step.URL)
 	case step.Kind == journal.Takeover && !w.handedOver:
 		w.handOver(api.Ask, "A person did this part by hand. Do it, then continue.")
 	case step.Kind == journal.Note:
 		w.action(Note, step.Line)
-	case step.Kind == journal.Act && step.Secret:
-		w.handOver(api.Ask, "Fill in "+cmp.Or(describe(step.Control), "the secret field")+", then continue.")
 	case step.Kind == journal.Act && step.Input != nil:
 		w.act(step)
 	}
@@ -67,7 +68,9 @@ func (w *writer) act(step journal.Step) {
 		if w.handedOver && in.Typed() == "" {
 			return
 		}
-		w.action(in.Action, in.Typed())
+		if w.action(in.Action, in.Typed()); in.Typed() != "" {
+			w.argument("timeout", "45s") // as long as the agent was ready to wait
+		}
 	case api.Press:
 		w.action(in.Action, in.Key)
 		w.argument("element", control)
@@ -89,6 +92,11 @@ func (w *writer) act(step journal.Step) {
 		w.action(in.Action, "")
 	default:
 		w.onControl(step)
+	}
+	if c := step.Control; c != nil {
+		if w.argument("under", c.Under); c.Nth > 0 {
+			w.argument("nth", strconv.Itoa(c.Nth))
+		}
 	}
 	w.argument("caption", in.Caption)
 }

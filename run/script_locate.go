@@ -1,0 +1,143 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/procedure"
+	"github.com/roombrowser/roombrowser/internal/site"
+	"github.com/roombrowser/roombrowser/view"
+)
+
+// notYet wraps a failure that waiting may mend.
+type notYet struct{ error }
+
+// poll tries again at each change of the page for as long as try says notYet, and then returns that failure.
+func (r *Run) poll(ctx context.Context, timeout time.Duration, try func() error) error {
+	for end := time.Now().Add(timeout); ; {
+		err := try()
+		failure, again := errors.AsType[notYet](err)
+		switch {
+		case movedOn(err) && time.Now().Before(end.Add(pageWait)): // the next look says what happened
+			continue
+		case !again:
+			return err
+		case !time.Now().Before(end):
+			return failure.error
+		}
+		if err := r.awaitChange(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// locate waits for the one control that args name.
+func (r *Run) locate(ctx context.Context, args api.ScriptArgs) (view.Control, error) {
+	var choice view.Choice
+	err := r.poll(ctx, args.Timeout, func() error {
+		page, query, err := r.readFor(ctx, args)
+		if err != nil {
+			return err
+		}
+		switch choice = page.Pick(query); {
+		case choice.Number == 0:
+			return notYet{unfound(args, choice)}
+		case choice.Disabled && args.Op == api.OpLocate:
+			return notYet{} // at the end, the act itself says whether that matters
+		}
+		return nil
+	})
+	control, _ := r.reader.Control(choice.Number)
+	return control, err
+}
+
+func (r *Run) readFor(ctx context.Context, args api.ScriptArgs) (*view.Page, view.Query, error) {
+	query := view.Query{What: args.Control, Under: args.Under, Nth: args.Nth}
+	selector, bySelector := procedure.Selector(args.Control)
+	if !bySelector {
+		page, err := r.look(ctx, view.Extent{})
+		return page, query, err
+	}
+	query.What = ""
+	if _, err := r.look(ctx, glimpse); err != nil {
+		return nil, query, err
+	}
+	tab, err := r.tab()
+	if err = cmp.Or(err, r.checkSelectors(ctx, selector)); err != nil {
+		return nil, query, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, pageWait)
+	defer cancel()
+	page, err := r.reader.Select(ctx, tab, selector)
+	return page, query, err
+}
+
+// checkSelectors asks Chrome, which alone knows what it can read. A page that cannot be asked lets them pass.
+func (r *Run) checkSelectors(ctx context.Context, selectors ...string) error {
+	tab, err := r.tab()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, pictureWait)
+	defer cancel()
+	for _, selector := range selectors {
+		var valid bool
+		if tab.Main().Call(ctx, &valid, "isSelector", selector) == nil && !valid {
+			return api.Errorf(api.BadInput, "%.100q is not a CSS selector.", selector)
+		}
+	}
+	return nil
+}
+
+func unfound(args api.ScriptArgs, choice view.Choice) error {
+	what, nearest := clip(args.Control, 200), strings.Join(choice.Nearest, ", ")
+	if args.Under != "" {
+		what += " under " + quoted(args.Under)
+	}
+	if args.Nth > 0 {
+		what += fmt.Sprint(", number ", args.Nth)
+	}
+	switch {
+	case choice.Tie:
+		return api.Errorf(api.NoSuchElement, "Several controls fit [%s] equally: %s. Say which with under: HEADING, nth: NUMBER or css=SELECTOR.", what, nearest)
+	case nearest != "":
+		return api.Errorf(api.NoSuchElement, "No single control fits [%s] well. The nearest are: %s.", what, nearest)
+	}
+	return api.Errorf(api.NoSuchElement, "No control fits [%s]. The replay shows how the page stood.", what)
+}
+
+func (r *Run) assert(ctx context.Context, args api.ScriptArgs) error {
+	err := r.poll(ctx, args.Timeout, func() error {
+		page, err := r.look(ctx, view.Extent{Unseen: true})
+		if err != nil {
+			return err
+		}
+		shows := func(text string) bool { return page.Shows(norm.NFC.String(text)) || page.Shows(norm.NFD.String(text)) }
+		switch address := webAddress(page.URL); {
+		case !shows(args.Text):
+			return notYet{api.Errorf(api.Timeout, "%s did not show within %v.", quoted(args.Text), args.Timeout)}
+		case args.Absent != "" && shows(args.Absent):
+			return notYet{api.Errorf(api.Timeout, "%s still showed after %v.", quoted(args.Absent), args.Timeout)}
+		case !strings.Contains(page.URL, args.URL) && (address == nil || !strings.Contains(address.Path, args.URL)): // Path has its accents
+			return notYet{api.Errorf(api.Timeout, "The address did not hold %s within %v. It is %s.", quoted(args.URL), args.Timeout, site.Redact(page.URL))}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var seen []string
+	for _, part := range [][2]string{{args.Text, "%s shows"}, {args.URL, "the address holds %s"}, {args.Absent, "%s does not show"}} {
+		if part[0] != "" {
+			seen = append(seen, fmt.Sprintf(part[1], quoted(part[0])))
+		}
+	}
+	return r.recordSight(ctx, cmp.Or(args.Caption, "Checked that "+strings.Join(seen, " and ")), args.Caption)
+}

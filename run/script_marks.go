@@ -1,0 +1,136 @@
+package run
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"image"
+	"image/png"
+	"slices"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/journal"
+	"github.com/roombrowser/roombrowser/internal/picture"
+	"github.com/roombrowser/roombrowser/internal/procedure"
+	"github.com/roombrowser/roombrowser/internal/video"
+	"github.com/roombrowser/roombrowser/view"
+)
+
+func (r *Run) mark(ctx context.Context, args api.ScriptArgs) error {
+	control, err := r.reveal(ctx, args)
+	if err != nil {
+		return err
+	}
+	r.locked(func() {
+		r.stage.pins = append(r.stage.pins, pin{control, picture.Mark{Kind: args.Mark, Text: r.stage.hide(args.Text)}})
+	})
+	line := "Look at the marked part" // a selector may name anything, masked parts too
+	if _, bySelector := procedure.Selector(args.Control); !bySelector {
+		line = "Look at " + quoted(control.Name)
+	}
+	return r.recordSight(ctx, cmp.Or(args.Caption, args.Text, line), args.Caption)
+}
+
+// reveal locates a control, and scrolls it to where a picture shows it.
+func (r *Run) reveal(ctx context.Context, args api.ScriptArgs) (view.Control, error) {
+	control, err := r.locate(ctx, args)
+	if err != nil {
+		return control, err
+	}
+	r.awaitPicture(ctx)
+	ctx, cancel := context.WithTimeout(ctx, pageWait)
+	defer cancel()
+	return control, control.Frame.Call(ctx, nil, "reveal", control.Handle)
+}
+
+// recordSight records a step that sends no input, with the page and its marks as they are now.
+func (r *Run) recordSight(ctx context.Context, line, caption string) error {
+	tab, err := r.tab()
+	if err != nil {
+		return err
+	}
+	r.awaitPicture(ctx)
+	marks, _, err := r.pinned(ctx, tab)
+	if err != nil && !movedOn(err) {
+		return err
+	}
+	if caption != "" || len(marks) > 0 {
+		r.filmStill(false)
+		r.cue(video.Cue{Caption: caption, Marks: marks})
+	}
+	shot := r.shootStep(tab, nil)
+	shot.pinned = marks
+	return r.record(journal.Step{Kind: journal.Note, Line: clip(line, 300)}, shot)
+}
+
+// pinned says where the marks are now, and where these further controls are.
+func (r *Run) pinned(ctx context.Context, tab *chrome.Tab, controls ...view.Control) (marks []picture.Mark, boxes []picture.Box, err error) {
+	var pins []pin
+	r.locked(func() { pins = r.stage.pins })
+	if len(pins)+len(controls) == 0 {
+		return nil, nil, nil
+	}
+	further := len(controls)
+	for _, p := range pins {
+		controls = append(slices.Clip(controls), p.control)
+	}
+	ctx, cancel := context.WithTimeout(ctx, pageWait)
+	defer cancel()
+	glance, err := r.reader.Glance(ctx, tab, controls...)
+	for i, p := range pins {
+		if p.mark.Box = glance.Boxes[further+i]; p.mark.Box.Width > 0 {
+			marks = append(marks, p.mark)
+		}
+	}
+	return marks, glance.Boxes[:further], err
+}
+
+// sharpPNG pictures the page for documentation, with its marks and masks.
+func (r *Run) sharpPNG(ctx context.Context, args api.ScriptArgs) ([]byte, error) {
+	var of []view.Control
+	var err error
+	if args.Control == "" {
+		_, err = r.look(ctx, glimpse)
+	} else {
+		of = make([]view.Control, 1)
+		of[0], err = r.reveal(ctx, args)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.awaitPicture(ctx)
+	tab, err := r.tab()
+	if err != nil {
+		return nil, err
+	}
+	if !r.isCleared(tab) {
+		return nil, api.Errorf(api.Declined, "A sign-in page is never pictured.")
+	}
+	marks, boxes, err := r.pinned(ctx, tab, of...)
+	if err != nil {
+		return nil, err
+	}
+	scale := min(max(args.Scale, 1), 3)
+	data, hidden, err := r.enlarge(ctx, tab, "png", scale)
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	img := picture.Resize(decoded, decoded.Bounds().Size())
+	picture.Cover(img, hidden, scale)
+	new(picture.Painter).Draw(img, marks, scale)
+	area := img.Rect
+	for _, b := range boxes {
+		area = area.Intersect(image.Rect(int(b.X*scale+.5), int(b.Y*scale+.5), int((b.X+b.Width)*scale+.5), int((b.Y+b.Height)*scale+.5)))
+	}
+	if area.Empty() {
+		return nil, api.Errorf(api.NoEffect, "That control takes no room on the screen.")
+	}
+	var file bytes.Buffer
+	err = png.Encode(&file, img.SubImage(area))
+	return file.Bytes(), err
+}

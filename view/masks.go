@@ -1,0 +1,78 @@
+package view
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/picture"
+)
+
+// Masks say what pictures must not show.
+type Masks struct {
+	Selectors, Texts []string
+}
+
+// Trail is where the masked things have been on a picture of the tab.
+type Trail struct {
+	Boxes    []picture.Box
+	Followed bool // they were being followed all that time
+	Painted  bool // and it was this document that the tab showed
+}
+
+// Trail says where the masked things have been since a moment. The first call for a document begins to follow them.
+// A frame that cannot say is masked whole.
+func (r *Reader) Trail(ctx context.Context, tab *chrome.Tab, masks Masks, since time.Time) (Trail, error) {
+	r.Meet(ctx, tab)
+	masks = Masks{append([]string{}, masks.Selectors...), append([]string{}, masks.Texts...)} // null is no list
+	return trailIn(ctx, tab.Main(), masks, since)
+}
+
+// trailIn gives boxes in the frame's own coordinates, or for the main frame in the picture's.
+func trailIn(ctx context.Context, frame *chrome.Frame, masks Masks, since time.Time) (Trail, error) {
+	var seen struct {
+		Followed, Painted bool
+		Sightings         []struct {
+			Boxes     []picture.Box
+			Placement placement
+			Frames    []struct {
+				ID        string
+				Box       picture.Box
+				Placement placement
+			}
+		}
+	}
+	if err := frame.Call(ctx, &seen, "maskTrail", masks.Selectors, masks.Texts, time.Since(since).Milliseconds()); err != nil {
+		return Trail{}, err
+	}
+	boxes, inside := map[picture.Box]bool{}, map[string]Trail{}
+	for _, sighting := range seen.Sightings {
+		for _, box := range sighting.Boxes {
+			boxes[sighting.Placement.box(box)] = true
+		}
+		for _, element := range sighting.Frames {
+			inner, asked := inside[element.ID]
+			if child := frame.Tab().Frame(element.ID); child != nil && !asked {
+				bounded, cancel := context.WithTimeout(ctx, frameWait)
+				inner, _ = trailIn(bounded, child, masks, since) // after an error it was not followed
+				cancel()
+				inside[element.ID] = inner
+			}
+			if !inner.Followed {
+				boxes[sighting.Placement.box(element.Box)] = true
+			}
+			for _, box := range inner.Boxes {
+				boxes[sighting.Placement.box(overlap(element.Placement.box(box), element.Box))] = true
+			}
+		}
+	}
+	return Trail{slices.Collect(maps.Keys(boxes)), seen.Followed, seen.Painted}, nil
+}
+
+// overlap has no size if a and b do not meet.
+func overlap(a, b picture.Box) picture.Box {
+	x, y := max(a.X, b.X), max(a.Y, b.Y)
+	return picture.Box{X: x, Y: y, Width: max(min(a.X+a.Width, b.X+b.Width)-x, 0), Height: max(min(a.Y+a.Height, b.Y+b.Height)-y, 0)}
+}
