@@ -18,10 +18,11 @@ var (
 
 // Sizes in CSS pixels.
 const (
-	gap        = 3 // between a control and its frame
+	gap        = 1 // between a control and its frame; more would cover a field's label
+	spill      = 6 // of a spotlight round its control
 	stroke     = 4
 	halo       = 1.5 // white round the red, so that a mark shows on a red or dark page
-	corner     = 4
+	corner     = 3
 	dotRadius  = 8
 	ringRadius = 17
 	labelSize  = 17
@@ -53,7 +54,7 @@ func (p *Painter) Draw(img *image.RGBA, marks []Mark, scale float64) {
 		inner := within(area.Inset(-pixels(gap*unit)), img.Rect.Inset(pixels(stroke*unit)))
 		switch mark.Kind {
 		case Spotlight:
-			lit = append(lit, area.Inset(-pixels(2*gap*unit)))
+			lit = append(lit, area.Inset(-pixels(spill*unit)))
 		case Frame:
 			rest = append(rest, func() { frame(img, inner, corner*unit, stroke*unit, halo*unit) })
 		case Dot:

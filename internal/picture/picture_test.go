@@ -68,7 +68,7 @@ func TestMarks(t *testing.T) {
 	}{
 		"a frame hides nothing of its control": {
 			[]picture.Mark{{Kind: picture.Frame, Box: box}},
-			map[image.Point]func(color.RGBA) bool{{95, 120}: is(picture.Red), {140, 145}: is(picture.Red), {100, 100}: is(white), {179, 139}: is(white)},
+			map[image.Point]func(color.RGBA) bool{{97, 120}: is(picture.Red), {140, 142}: is(picture.Red), {100, 100}: is(white), {179, 139}: is(white)},
 		},
 		"a frame at the edge keeps its sides": {
 			[]picture.Mark{{Kind: picture.Frame, Box: picture.Box{X: -50, Width: 900, Height: 40}}},
@@ -80,15 +80,15 @@ func TestMarks(t *testing.T) {
 		},
 		"two spotlights, and a frame that comes before them": {
 			[]picture.Mark{{Kind: picture.Frame, Box: box}, {Kind: picture.Spotlight, Box: box}, {Kind: picture.Spotlight, Box: picture.Box{X: 300, Y: 200, Width: 20, Height: 20}}},
-			map[image.Point]func(color.RGBA) bool{{140, 120}: is(white), {310, 210}: is(white), {20, 20}: dark, {93, 120}: is(picture.Red)},
+			map[image.Point]func(color.RGBA) bool{{140, 120}: is(white), {310, 210}: is(white), {20, 20}: dark, {96, 120}: is(picture.Red)},
 		},
 		"a label goes below": {
 			[]picture.Mark{{Kind: picture.Annotate, Box: box, Text: "Press here"}},
-			map[image.Point]func(color.RGBA) bool{{98, 170}: is(picture.Red), {98, 70}: is(white)},
+			map[image.Point]func(color.RGBA) bool{{100, 170}: is(picture.Red), {98, 70}: is(white)},
 		},
 		"or above, with no room there": {
 			[]picture.Mark{{Kind: picture.Annotate, Box: picture.Box{X: 100, Y: 260, Width: 80, Height: 30}, Text: "Press here"}},
-			map[image.Point]func(color.RGBA) bool{{98, 230}: is(picture.Red)},
+			map[image.Point]func(color.RGBA) bool{{100, 230}: is(picture.Red)},
 		},
 	} {
 		for _, scale := range []float64{1, 2} {
