@@ -23,14 +23,15 @@ type Config struct {
 	Who     api.Caller
 	Out     io.Writer
 
-	// Lines is what a person who is watching types. Without one, the demo hurries and approves its own step.
+	// Lines is what a person who is watching types. Without one, the demo approves its own step.
 	Lines <-chan string
+
+	// Pace is the time between steps, so that they can be followed.
+	Pace time.Duration
 }
 
-const (
-	pace     = 1200 * time.Millisecond // between steps, so that a person can follow them
-	patience = 3 * time.Minute         // for their answer
-)
+// patience is how long the demo waits for an answer before it ends without one.
+const patience = 3 * time.Minute
 
 type arguments = map[string]any
 
@@ -102,11 +103,10 @@ func (d *demo) work(ctx context.Context, url string) error {
 }
 
 func (d *demo) find(ctx context.Context, what string) (element int, err error) {
-	if d.Lines != nil {
-		select {
-		case <-time.After(pace):
-		case <-ctx.Done():
-		}
+	select {
+	case <-time.After(d.Pace):
+	case <-ctx.Done():
+		return 0, api.Errorf(api.Internal, "The demo was interrupted.")
 	}
 	found := d.call(ctx, tools.Find, arguments{"what": what})
 	if err := errorIn(found); err != nil {
@@ -135,7 +135,7 @@ func (d *demo) approve(ctx context.Context, answer api.Answer, step arguments) e
 		})
 	} else {
 		d.remark("%s", strings.ReplaceAll(answer.Question.Text, "\n", "\n"+indent))
-		fmt.Fprint(d.Out, "This is no terminal with a display, so the demo approves for you.\n\n")
+		fmt.Fprint(d.Out, "With a terminal and a display you would be asked now. Here the demo answers for you.\n\n")
 		if err := d.Service.Reply(ctx, d.Who, api.Reply{Run: d.run, ID: answer.Question.ID, Approve: true}); err != nil {
 			return err
 		}

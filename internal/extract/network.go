@@ -49,7 +49,9 @@ type response struct {
 }
 
 func (l *Log) watchNetwork(tab *chrome.Tab, session *chrome.Session) {
-	on := func(method string, handle func(traffic)) { chrome.On(session, cdp.Event[traffic]{Method: method}, handle) }
+	on := func(method string, handle func(traffic)) {
+		chrome.On(session, cdp.Event[traffic]{Method: method}, handle)
+	}
 	on(network.RequestWillBeSent.Method, func(e traffic) {
 		if e.Redirect != nil {
 			l.end(e.ID, strconv.Itoa(e.Redirect.Status), true)
