@@ -34,7 +34,7 @@ function dialogAround(control) {
 /** @param {Element} control */
 function opensSomething(control) {
   if ((control.ariaHasPopup ?? 'false') !== 'false' || control.ariaExpanded !== null || control.localName === 'summary') return true;
-  return control.matches('[data-toggle], [data-bs-toggle], [data-modal], [popovertarget], [command=show-modal]');
+  return control.matches('[data-toggle]:not([data-toggle=tooltip]), [data-bs-toggle]:not([data-bs-toggle=tooltip]), [data-modal], [popovertarget], [command=show-modal]');
 }
 
 /** @param {Element} control */

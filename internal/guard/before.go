@@ -80,6 +80,9 @@ func beforeClick(c Control) Verdict {
 	if q := c.asked(); q.harm != "" && (m.is(assent, generic) || m.is(writes) && q.direct) {
 		return pause(q.harm)
 	}
+	if harm := readDialog(c.Heading).harm; harm != "" && c.Dialog == "" && m.is(assent) {
+		return pause(harm) // the page is the question
+	}
 	if c.Submits && c.takesCard() && !m.is(refusal) {
 		return pause(pay)
 	}

@@ -101,6 +101,16 @@ func (c Control) isItem() bool {
 	return len(ws) > commandWords && !slices.ContainsFunc(ws, words.Word.IsUnspaced)
 }
 
+func (c Control) startsWithCommand() bool {
+	hit, ok := readProse(c.Name).hits.First(verbs...)
+	return ok && hit.Start == 0 && gravity(hit) > 0
+}
+
+// titlesRow reports whether the control is the name of a record, which opens it.
+func (c Control) titlesRow() bool {
+	return c.Role == "link" && c.Name != "" && c.Row != c.Name && strings.HasPrefix(c.Row, c.Name)
+}
+
 var cardLabel = regexp.MustCompile(`(?i)card|cv[cv]|卡|カード|thẻ|tarjeta|carte|karte`)
 
 func (c Control) takesCard() bool {

@@ -6,6 +6,8 @@ import "strings"
 type question struct {
 	harm   string // "" if it names none
 	direct bool   // it asks or warns, and is not just a form with a title
+
+	aboutCookies bool
 }
 
 // titleReach is how many words into a dialog its title reaches.
@@ -16,6 +18,9 @@ const titleReach = 4
 func readDialog(text string) question {
 	w := readProse(text)
 	q := question{direct: strings.ContainsAny(text, "?？") || w.hits.Has(doubt, warning)}
+	if w.hits.Has(cookies) && !w.hits.Has(warning) {
+		return question{aboutCookies: true} // its small print says "withdraw" and "delete"
+	}
 	for i, hit := range w.hits {
 		harm := harmOf(hit)
 		if hit.Is(ends) && w.isFollowedBy(i, deal, standing) {
@@ -26,7 +31,7 @@ func readDialog(text string) question {
 		}
 		inTitle := hit.Start < titleReach && (i == 0 || !w.hits[0].Is(looks, writes))
 		if inTitle || hit.Is(told) || q.direct && (!hit.Is(noun) || i > 0 && w.hits[i-1].Is(doubt)) {
-			return question{harm, q.direct || hit.Is(told)}
+			return question{harm: harm, direct: q.direct || hit.Is(told)}
 		}
 	}
 	if w.hits.Has(warning) {

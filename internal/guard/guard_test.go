@@ -113,15 +113,17 @@ func TestOtherWaysOfActing(t *testing.T) {
 		{"choosing a command", choose("Bulk actions", "Delete"), "-", destroy},
 		{"choosing a kind", choose("Type", "Transfer"), "-", ""},
 		{"choosing a role", choose("Select a role", "Owner"), "POST /people/4 role=owner", unclear},
+		{"choosing where the name only prompts", choose("Choose…", "Paid"), "POST /invoices/4 state=2", unclear},
 		{"choosing an order", choose("Sort by", "Price"), "form POST /items", ""},
 		{"a drop on the bin", drag("Trash"), "-", destroy},
 		{"a drop elsewhere", drag("Later"), "-", ""},
 		{"a drop that moves a file", drag("Public"), "MOVE /dav/report", writes},
 		{"autosave", typing, `PUT /notes/4 {"title":"x"}`, ""},
+		{"typing that posts a message", typing, `POST /messages {"body":"hi"}`, writes},
 		{"typing that deletes", typing, "DELETE /notes/4", destroy},
 		{"a prompt that guards a deletion", Step{Action: api.Dialog, Control: Control{Dialog: "Type the name to delete it for good"}}, "-", destroy},
 		{"Subscribe under a card number", click(Control{Role: "button", Name: "Subscribe", Submits: true, Form: cardForm}), "-", pay},
-		{"an opener that commits after all", click(Control{Role: "button", Name: "Delete", Popup: true}), "POST /items/4", destroy},
+		{"an opener that commits after all", click(Control{Role: "button", Name: "Delete", Popup: true}), "POST /items/4 a=b", destroy},
 		{"a reload that posts again", Step{Action: api.Reload}, "form POST /thanks a=b", unclear},
 		{"a reload of search results", Step{Action: api.Reload}, "form POST /search q=b", ""},
 		{"a page that loads by POST", Step{Action: api.Reload}, "POST /api/boot a=b", ""},
@@ -215,7 +217,7 @@ func TestDescribe(t *testing.T) {
 
 func TestVocabulariesUseOnlyKnownClasses(t *testing.T) {
 	known := slices.Concat(verbs, []string{
-		noun, told, generic, cancels, closes, final, joins, vague, scope, meta, part, basket, draft, adjusts, finalises, view, deal, standing, access, topic, not, unsaid, and,
+		noun, told, generic, cancels, closes, final, joins, vague, scope, onward, cookies, meta, part, basket, draft, adjusts, finalises, view, deal, standing, access, topic, not, unsaid, and,
 		warning, doubt, chat, letter, bin, goods, ambient, paging, opener, alarming,
 	})
 	for _, class := range slices.Concat(prose().Classes(), code().Classes(), markup().Classes()) {

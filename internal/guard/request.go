@@ -146,9 +146,9 @@ func (sent *reading) readShape(body parameters) {
 		sent.meaning = meaning{class: paging}
 	case body.has(paymentKey):
 		sent.meaning = meaning{class: writes, harm: pay}
-	case sent.is(goods) && len(body) > 0:
-		sent.class = writes
-	case sent.is(goods):
+	case sent.is(goods) && body.has(contentKey) && sent.method == http.MethodPost:
+		sent.meaning = meaning{class: writes, harm: writes}
+	case sent.is(goods) && len(body) == 0:
 		sent.class = unclear
 	case sent.is(unclear) && (body.has(trackerKey) || slices.ContainsFunc(body, func(p parameter) bool { return p.name == "event" && !isNumber(p.value) && p.value != "" })):
 		sent.meaning = meaning{class: paging} // as weak a sign of a read: a calendar has events too

@@ -50,6 +50,7 @@ const (
 	final     = "final"     // beside a verb: it ends its phrase, as in German
 	joins     = "joins"     // beside marks: it pays where a price is near, as "Subscribe" does
 	vague     = "vague"     // beside looks or refusal: its object may make it a command, as in "Select plan"
+	onward    = "onward"    // beside looks: it turns a page, or ends a wizard
 	assent    = "assent"
 	refusal   = "refusal"
 	looks     = "looks" // only shows something
@@ -63,7 +64,8 @@ const (
 	scope    = "scope"    // names one if it comes first: "All mail"
 	meta     = "meta"     // after a verb, something about it: "Publish options"
 	part     = "part"     // a piece of a form or a document that is not saved yet
-	basket   = "basket"   // beside view: the cart itself
+	cookies  = "cookies"
+	basket   = "basket" // beside view: the cart itself
 
 	not     = "not"    // turns round the verb after it
 	unsaid  = "unsaid" // turns round the verb before it

@@ -31,19 +31,10 @@ func (s Step) meaning() meaning {
 	c := s.Control
 	switch s.Action {
 	case api.Click:
-		m := c.meaning()
-		switch q := c.asked(); {
-		case c.shows() || c.takesText() || c.isItem():
-			return meaning{class: topic}
-		case q.harm != "" && !m.is(refusal) && !m.isClear() && (q.direct || !m.is(looks, topic, marks)) && !c.chooses():
-			return meaning{class: writes, harm: q.harm}
-		case c.chooses() && m.is(topic, refusal):
-			return meaning{class: unclear} // a switch is named after what it sets
-		}
-		return m
+		return c.meaningOfClick()
 	case api.Select:
-		if m := readName(c.Name); m.is(looks) && !readProse(c.Name).isPrompt() || readProse(c.Name).hits.Has(view) {
-			return meaning{class: looks}
+		if hits := readProse(c.Name).hits; hits.Has(view) || readName(c.Name).is(looks) && !hits.Has(vague) {
+			return meaning{class: looks} // "Sort by", "Language"
 		}
 		return meaning{class: unclear, harm: readName(s.Option).harm}
 	case api.Press:
@@ -54,8 +45,22 @@ func (s Step) meaning() meaning {
 	return meaning{class: unclear}
 }
 
-// isPrompt reports whether a name such as "Select a role" only asks for a choice.
-func (w wording) isPrompt() bool { return w.hits.Has(access, topic, standing) }
+func (c Control) meaningOfClick() meaning {
+	m := c.meaning()
+	switch q := c.asked(); {
+	case c.isItem() && c.Tag != "tr" && !c.shows() && c.startsWithCommand():
+		return meaning{class: unclear, harm: m.harm} // a menu's entry with a line of explanation
+	case c.shows() || c.takesText() || c.isItem(), m.is(unclear) && c.titlesRow():
+		return meaning{class: topic}
+	case q.aboutCookies && !m.isClear():
+		return meaning{class: refusal}
+	case q.harm != "" && !m.is(refusal) && !m.isClear() && (q.direct || !m.is(looks, topic, marks)) && !c.chooses():
+		return meaning{class: writes, harm: q.harm}
+	case c.chooses() && m.is(topic, refusal):
+		return meaning{class: unclear} // a switch is named after what it sets
+	}
+	return m
+}
 
 func (s Step) meaningOfKey() meaning {
 	key, modified := s.key()
@@ -133,6 +138,7 @@ func isHarmlessForm(s Step, said meaning, sent reading) bool {
 func isHarmlessCall(s Step, said meaning, r Request, sent reading) bool {
 	c := s.Control
 	commands := said.is(writes, assent) || said.isClear()
+	opens := s.Action == api.Click && c.opens()
 	switch {
 	case said.is(marks):
 		return true
@@ -143,14 +149,16 @@ func isHarmlessCall(s Step, said meaning, r Request, sent reading) bool {
 		// and with no body nothing shows that a request only asks.
 		return !commands || r.URL != s.URL && r.Body != ""
 	case sent.is(paging):
-		return !commands || c.opens()
+		return !commands || opens
 	case sent.is(topic):
-		return !commands && !said.is(generic) || c.opens()
+		return !commands && !said.is(generic) || opens
 	case sent.is(writes):
 		return false
-	case said.is(looks, topic, refusal), (c.opens() || said.is(vague)) && r.Body != "":
+	case sent.is(goods): // POST /orders lists them, or places one
+		return said.is(looks, topic) && !readProse(c.Name).hits.Has(onward)
+	case said.is(looks, topic, refusal), (opens && said.is(unclear) || said.is(vague)) && r.Body != "":
 		return true
 	}
-	// A link led to a page, and this is that page loading its content.
-	return said.is(unclear) && s.Action == api.Click && c.Role == "link" && r.URL != c.Href && (c.Href != "" || r.Body != "")
+	// An application's router took the link, and loads the content of its page.
+	return said.is(unclear) && s.Action == api.Click && c.Href != "" && r.URL != c.Href && r.Body != ""
 }

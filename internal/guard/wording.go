@@ -92,10 +92,10 @@ func (w wording) namesPlace() bool {
 		return true
 	}
 	ws := slices.DeleteFunc(slices.Clone(w.words), words.Word.IsNumber)
-	return len(ws) == 1 && plural.MatchString(ws[0].Text)
+	return len(ws) == 1 && englishNoun.MatchString(ws[0].Text)
 }
 
-var plural = regexp.MustCompile(`^\w{2,}[^s]s$`)
+var englishNoun = regexp.MustCompile(`^(\w{2,}[^s]s|\w{4,}(ing|ity|tion|ment|age|ory))$`)
 
 var verbs = append([]string{writes, ends, assent, refusal, looks, marks}, harms...)
 
