@@ -3,6 +3,8 @@ package cli
 import (
 	"bytes"
 	"fmt"
+	"image"
+	"image/draw"
 	"image/jpeg"
 	"image/png"
 	"os"
@@ -112,8 +114,10 @@ func savePicture(file string, picture []byte) error {
 		if err != nil {
 			return err
 		}
+		plain := image.NewRGBA(decoded.Bounds()) // or the PNG gets 16 bits a channel
+		draw.Draw(plain, plain.Rect, decoded, image.Point{}, draw.Src)
 		var encoded bytes.Buffer
-		if err := png.Encode(&encoded, decoded); err != nil {
+		if err := png.Encode(&encoded, plain); err != nil {
 			return err
 		}
 		picture = encoded.Bytes()

@@ -97,6 +97,7 @@ func TestMarkdown(t *testing.T) {
 		"lists": {"<ol start=9><li>One<ul><li>Inner</ul><li hidden>No<li><input type=checkbox checked>Two</ol>", "9. One\n   - Inner\n10. [x] Two"},
 		"code":  {"<pre><div>if a {</div><div>  ```</div></pre>", "````\nif a {\n  ```\n````"},
 		"table": {"<table><tr><th>A<th>B<tr><td>x|y<td><a href=/z>z</a></table>", "| A | B |\n| --- | --- |\n| x\\|y | [z](https://a.test/z) |"},
+		"split": {"<table><tr><th>A<th></table><table><tr><td>1</table>", "| A |\n| --- |\n| 1 |"},
 		"hidden": {
 			`<p hidden>a</p><p style="opacity:0">b</p><p style="font-size:0">c</p><p style="position:absolute;left:-9999px">d</p>
 			<p style="position:absolute;width:1px;height:1px;overflow:hidden">e</p><style>p{}</style><details><summary>More</summary>f</details>
@@ -128,8 +129,14 @@ func TestTables(t *testing.T) {
 			<div role=row aria-rowindex=2><i role=gridcell aria-colindex=1>1</i></div><div role=row aria-rowindex=3><i role=gridcell aria-colindex=1>2</i></div></div>`,
 			"[" + rows(`{"Id":"1","Name":"a"}`, `{"Id":"2","Name":"b"}`) + "]",
 		},
-		"layout": {"<table><tr><td>Menu<td><table><tr><th>A<tr><td>1</table></table>", "[" + rows(`{"A":"1"}`) + "]"},
-		"fields": {"<table><tr><th>Qty<th>Key<tr><td><input value=3><td><input type=password value=abc></table>", "[" + rows(`{"Qty":"3","Key":""}`) + "]"},
+		"overlaid": {
+			`<div style="display:grid"><table style="grid-area:1/1"><tr><th style="visibility:hidden">Name<th>State<tr><td style="visibility:hidden">db<td>up</table>
+			<table style="grid-area:1/1"><tr><th>Name<th style="visibility:hidden">State<tr><td>db<td style="visibility:hidden">up</table></div>`,
+			"[" + rows(`{"Name":"db","State":"up"}`) + "]",
+		},
+		"header-last": {"<div role=table><p role=row><i role=cell>db</i><p role=row><i role=columnheader>Name</i></div>", "[" + rows(`{"Name":"db"}`) + "]"},
+		"layout":      {"<table><tr><td>Menu<td><table><tr><th>A<tr><td>1</table></table>", "[" + rows(`{"A":"1"}`) + "]"},
+		"fields":      {"<table><tr><th>Qty<th>Key<tr><td><input value=3><td><input type=password value=abc></table>", "[" + rows(`{"Qty":"3","Key":""}`) + "]"},
 	})
 }
 

@@ -81,6 +81,11 @@ function isHeaderRow(cells) {
   return rest.every(headsColumn) && (headsColumn(first) || (rest.length > 0 && !cellText(first)));
 }
 
+/** @param {Element[]} cells */
+function isMarkedHeader(cells) {
+  return cells.every((cell) => givenRole(cell) === 'columnheader');
+}
+
 /** @param {Row[]} rows */
 function widthOf(rows) {
   return rows.reduce((most, row) => Math.max(most, row.length), 0);
@@ -88,7 +93,8 @@ function widthOf(rows) {
 
 /** @param {Element} table @returns {Grid} */
 function readGrid(table) {
-  const lines = cellsByRow(table);
+  // A grid that draws its header over the body may have it last in the document.
+  const lines = cellsByRow(table).sort((a, b) => Number(isMarkedHeader(b)) - Number(isMarkedHeader(a)));
   const rows = spread(lines);
   const firstOfBody = lines.findIndex((cells) => !isHeaderRow(cells));
   const head = rows.splice(0, firstOfBody < 0 ? rows.length : firstOfBody);
@@ -109,4 +115,47 @@ function isLayout(grid) {
 function continues(head, body) {
   const spare = head.headers.length - widthOf(body.rows);
   return !head.rows.length && !body.headers.some(Boolean) && (spare === 0 || spare === 1);
+}
+
+/**
+ * Libraries pin columns by laying a copy of the table over it, which shows only those.
+ * @param {Grid} under @param {Grid} over
+ */
+function overlays(under, over) {
+  const [a, b] = [under, over].map((grid) => grid.table.getBoundingClientRect());
+  const overlap = a.left < b.right && b.left < a.right && Math.abs(a.top - b.top) < 2;
+  return overlap && under.rows.length === over.rows.length && widthOf(under.rows) === widthOf(over.rows);
+}
+
+/** @param {Element} root @returns {Grid[]} */
+function gridsIn(root) {
+  return (isTable(root) ? [root] : outermost(root, isTable)).flatMap((table) => {
+    const grid = readGrid(table);
+    const holders = table.querySelector('td table, td [role=grid], td [role=table]') ? new Set(grid.rows.flat()) : [];
+    const inner = [...holders].flatMap((cell) => (cell ? gridsIn(cell) : []));
+    return isLayout(grid) ? inner : [grid, ...inner];
+  });
+}
+
+/** @param {Element[]} roots @returns {Grid[]} The tables that a person sees, however many elements each is made of. */
+function joinedGrids(roots) {
+  /** @type {Grid[]} */
+  const whole = [];
+  for (const grid of roots.flatMap(gridsIn)) {
+    const last = whole.at(-1);
+    if (last && continues(last, grid)) last.rows = grid.rows;
+    else if (grid.headers.length || grid.rows.length) whole.push(grid);
+  }
+  /** @type {Grid[]} */
+  const joined = [];
+  for (const grid of whole) {
+    const last = joined.at(-1);
+    if (last && overlays(last, grid)) {
+      last.headers = last.headers.map((header, column) => header || grid.headers[column]);
+      last.rows = last.rows.map((row, at) => row.map((cell, column) => (cellText(cell) ? cell : grid.rows[at][column])));
+    } else {
+      joined.push(grid);
+    }
+  }
+  return joined;
 }

@@ -3,6 +3,9 @@
 
 /** @typedef {{blocks: string[], line: string}} Draft The finished blocks, and the one being written. */
 
+/** @type {Map<Element, Grid>} */
+const gridsByTable = new Map();
+
 /** @type {Record<string, string | undefined>} */
 const EMPHASIS = { b: '**', strong: '**', i: '*', em: '*', s: '~~', del: '~~', code: '`', kbd: '`' };
 
@@ -66,7 +69,7 @@ function codeBlock(element) {
 
 /** @param {Grid} grid */
 function pipeTable({ table, headers, rows }) {
-  const columns = Array.from({ length: Math.max(headers.length, widthOf(rows)) }, (_, column) => column);
+  const columns = Array.from({ length: widthOf(rows) || headers.length }, (_, column) => column);
   /** @param {(column: number) => string} text */
   const line = (text) => `| ${columns.map((column) => text(column).replaceAll('|', '\\|')).join(' | ')} |`;
   const caption = shownChildren(table).filter(isElement).find((child) => child.localName === 'caption');
@@ -83,8 +86,10 @@ function blockFor(element) {
     return text && `${'#'.repeat(Math.min(Math.max(level, 1), 6))} ${text}`;
   }
   if (isTable(element)) {
-    const grid = readGrid(element);
-    return isLayout(grid) || !(grid.rows.length || grid.headers.length) ? undefined : pipeTable(grid);
+    const grid = gridsByTable.get(element);
+    if (grid) return pipeTable(grid);
+    const part = readGrid(element);
+    return isLayout(part) || !(part.rows.length || part.headers.length) ? undefined : ''; // a part is told with its table
   }
   if (name === 'ul' || name === 'ol') return list(element);
   if (name === 'pre') return codeBlock(element);
@@ -139,6 +144,7 @@ function writeChildren(draft, element) {
 
 /** @param {Element[]} roots */
 function markdown(roots) {
+  for (const grid of joinedGrids(roots)) gridsByTable.set(grid.table, grid);
   /** @type {Draft} */
   const draft = { blocks: [], line: '' };
   for (const root of roots) {

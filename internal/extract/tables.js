@@ -1,16 +1,6 @@
 // @ts-check
 // The page's tables as JSON, one row a line, so that a part never ends inside a row.
 
-/** @param {Element} root @returns {Grid[]} */
-function gridsIn(root) {
-  return (isTable(root) ? [root] : outermost(root, isTable)).flatMap((table) => {
-    const grid = readGrid(table);
-    const holders = table.querySelector('td table, td [role=grid], td [role=table]') ? new Set(grid.rows.flat()) : [];
-    const inner = [...holders].flatMap((cell) => (cell ? gridsIn(cell) : []));
-    return isLayout(grid) ? inner : [grid, ...inner];
-  });
-}
-
 /** @param {Grid} grid @returns {string[]} A key for each column, no two alike. */
 function keysOf(grid) {
   /** @type {Set<string>} */
@@ -45,12 +35,5 @@ function tableJSON(grid) {
 
 /** @param {Element[]} roots */
 function tables(roots) {
-  /** @type {Grid[]} */
-  const grids = [];
-  for (const grid of roots.flatMap(gridsIn)) {
-    const last = grids.at(-1);
-    if (last && continues(last, grid)) last.rows = grid.rows;
-    else if (grid.headers.length || grid.rows.length) grids.push(grid);
-  }
-  return grids.map(tableJSON);
+  return joinedGrids(roots).map(tableJSON);
 }
