@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -16,6 +17,8 @@ import (
 )
 
 func TestMain(m *testing.M) { producttest.Main(m) }
+
+var link = regexp.MustCompile(`http\S+`)
 
 // answer does what the invitation's page and the live view do when the member presses Approve or Decline.
 func answer(t *testing.T, invitation, live string, approve bool) {
@@ -75,8 +78,8 @@ func TestBotTakesAMemberFromAPauseToTheirAnswer(t *testing.T) {
 			t.Fatalf("%+v, %v", opened, err)
 		}
 		var invitation string
-		bot.Whisper = func(text string) { invitation = text[strings.Index(text, "http"):] }
-		bot.Say = func(text string) { answer(t, invitation, text[strings.Index(text, "http"):], turn.approve) }
+		bot.Whisper = func(text string) { invitation = link.FindString(text) }
+		bot.Say = func(text string) { answer(t, invitation, link.FindString(text), turn.approve) }
 		got, err := bot.Act(t.Context(), map[string]any{"run": opened.Run, "action": "click", "element": producttest.Control(t, opened.Page, "Send reminder")})
 		if err != nil || !strings.Contains(got.Error+got.Page, turn.want) || reminders.Load() != turn.sent {
 			t.Errorf("approve=%v: %+v, %v, with %d reminders sent", turn.approve, got, err, reminders.Load())

@@ -79,7 +79,7 @@ func (t toolArguments) values() (map[string]string, error) {
 		if _, twice := values[name]; twice {
 			return nil, api.Errorf(api.BadInput, "%s is given twice: by position and as --%s. Leave one out.", name, name)
 		}
-		if words, ok := value.Interface().([]string); ok {
+		if words, ok := reflect.TypeAssert[[]string](value); ok {
 			values[name] = strings.Join(words, " ")
 		} else {
 			values[name] = reflect.Indirect(value).String()

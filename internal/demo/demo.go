@@ -164,13 +164,13 @@ func (d *demo) close(ctx context.Context) error {
 
 // call prints a call and makes it as a model would: by its tool, from JSON.
 func (d *demo) call(ctx context.Context, tool tools.Tool, given arguments) api.Answer {
-	line := fmt.Sprintf("%-13s", tool.Name())
+	fmt.Fprintf(d.Out, "%-13s", tool.Name())
 	for _, p := range tool.Params {
 		if value, ok := given[p.Name]; ok {
-			line += fmt.Sprintf(" %s=%#v", p.Name, value)
+			fmt.Fprintf(d.Out, " %s=%#v", p.Name, value)
 		}
 	}
-	fmt.Fprintln(d.Out, line)
+	fmt.Fprintln(d.Out)
 	sent := arguments{"run": d.run}
 	maps.Copy(sent, given)
 	encoded, _ := json.Marshal(sent) // plain data always encodes

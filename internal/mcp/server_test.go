@@ -97,7 +97,7 @@ func TestCallEndsWithItsCancellationOrTheInput(t *testing.T) {
 	}}
 	in, send := io.Pipe()
 	go func() {
-		defer send.Close()
+		defer func() { _ = send.Close() }()
 		_, _ = io.WriteString(send, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"browser_close"}}`+"\r\n")
 		<-started
 		_, _ = io.WriteString(send, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`+"\n")
