@@ -94,7 +94,8 @@ func named(what string, candidates []Candidate) []int {
 		readings = append(readings,
 			func(name, role string) bool { return role == wantRole && name == want },
 			func(name, role string) bool { return role == wantRole && strings.EqualFold(name, want) },
-			func(name, role string) bool { return family(role) == family(wantRole) && strings.EqualFold(name, want) })
+			func(name, role string) bool { return family(role) == family(wantRole) && strings.EqualFold(name, want) },
+			func(name, role string) bool { return family(role) == family(wantRole) && isMoved(want, name) })
 	}
 	for _, is := range readings {
 		var found []int
@@ -125,11 +126,19 @@ func family(role string) string {
 
 // namesAnotherRow reports whether both names give a row, and not the same: db is not db-replica.
 func namesAnotherRow(what, name string) bool {
-	row := func(name string) string {
-		_, place := splitName(name)
-		return squeeze(place[strings.LastIndex(place, ";")+1:])
-	}
-	return row(what) != "" && row(name) != "" && !strings.EqualFold(row(what), row(name))
+	return rowOf(what) != "" && rowOf(name) != "" && !strings.EqualFold(rowOf(what), rowOf(name))
+}
+
+// isMoved reports whether name is what a new layout has made of want: the same control of the same row, in another column or none.
+func isMoved(want, name string) bool {
+	wantOwn, _ := splitName(want)
+	own, _ := splitName(name)
+	return strings.EqualFold(own, wantOwn) && rowOf(want) != "" && strings.EqualFold(rowOf(want), rowOf(name))
+}
+
+func rowOf(name string) string {
+	_, place := splitName(name)
+	return squeeze(place[strings.LastIndex(place, ";")+1:])
 }
 
 // splitName parts "Edit (Action; db-7)" into the control's own name and its place.

@@ -133,7 +133,7 @@ func TestPick(t *testing.T) {
 		link Restart (10.0.1.2)
 		button Unlock`)
 	for what, want := range map[string]int{
-		"Edit (Action; db-7)": 0, "edit  db-70": 1, "Search button": 3, `searchbox "Search"`: 4, "search box": 4, `textbox "Search"`: 4,
+		"Edit (Action; db-7)": 0, `button "Edit (db-7)"`: 0, "edit  db-70": 1, "Search button": 3, `searchbox "Search"`: 4, "search box": 4, `textbox "Search"`: 4,
 		"export invoices": 7, "exprot invoices": 7, `button "Export all invoices"`: 7, "month": 10, "payroll month field": 10, "restart 10.0.1.2": 11,
 
 		"Search": -1, "Details": -1, `button "Details"`: -1, "Edit": -1, "Edit (Action; db-8)": -1, "Edit (Action; web)": -1, "remove Maria": -1,
