@@ -10,7 +10,7 @@ PLATFORMS := darwin-arm64 darwin-amd64 linux-amd64 linux-arm64 windows-amd64
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 SHA256 := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
-.PHONY: build demo test test-go lint lint-go lint-js bench dist clean
+.PHONY: build demo guide test test-go lint lint-go lint-js bench dist clean
 
 build:
 	@.ci/need go
@@ -19,6 +19,16 @@ build:
 demo: build
 	@.ci/need chrome fonts
 	./roombrowser demo
+
+# The README's guide, played on the demo site with a home of its own.
+guide: build
+	@.ci/need chrome fonts
+	@home="$$(mktemp -d)"; mkfifo "$$home/serving"; \
+	./roombrowser demo --serve 127.0.0.1:7421 > "$$home/serving" & site=$$!; \
+	trap 'kill $$site; ./roombrowser stop --home "$$home"; rm -rf "$$home"' EXIT; \
+	read -r serving < "$$home/serving" && \
+	./roombrowser play examples/remind-customer.yaml --home "$$home" --headless --gif --trust-site 127.0.0.1:7421 --out "$$home/out" && \
+	cp "$$home/out/guide.gif" docs/guide.gif
 
 test: lint test-go
 
