@@ -67,18 +67,17 @@ func (p *pictures) cardOf(width, height int) *watch.Frame {
 
 // padlock draws the neutral card. It has no words: the view's title and waiting text say them.
 func padlock(width, height int) image.Image {
-	ground, ink := color.Gray{Y: 0xee}, color.Gray{Y: 0x88}
-	card := image.NewGray(image.Rect(0, 0, width, height))
-	unit := float64(min(width, height)) / 12
-	for row := range height {
-		for column := range width {
-			x, y := math.Abs(float64(column-width/2))/unit, float64(row-height/2)/unit
+	const ground, ink = 0xee, 0x88
+	card := &image.Gray{Pix: bytes.Repeat([]byte{ground}, width*height), Stride: width, Rect: image.Rect(0, 0, width, height)}
+	unit := max(min(width, height)/12, 1)
+	for row := -2 * unit; row < 2*unit; row++ {
+		for column := -unit; column < unit; column++ {
+			x, y := float64(column)/float64(unit), float64(row)/float64(unit)
 			fromBend := math.Hypot(x, min(y+0.55, 0))
 			shackle := y < 0 && fromBend > 0.42 && fromBend < 0.68
-			body := x < 1 && y > -0.25 && y < 1.25 && math.Hypot(x, y-0.5) > 0.2
-			card.SetGray(column, row, ground)
+			body := y > -0.25 && y < 1.25 && math.Hypot(x, y-0.5) > 0.2
 			if shackle || body {
-				card.SetGray(column, row, ink)
+				card.SetGray(width/2+column, height/2+row, color.Gray{Y: ink})
 			}
 		}
 	}

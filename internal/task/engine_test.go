@@ -96,7 +96,7 @@ func newRig(t *testing.T, mock *modeltest.Mock) *rig {
 		t.Fatal(err)
 	}
 	r := &rig{engine: &engine{text: shop}, mock: mock, shown: &strings.Builder{}}
-	r.Options = task.Options{Owner: play.Owner{Service: r.engine, Out: r.shown}, Pilot: task.Talker{Model: model}, MaxSteps: 60, URL: "https://shop.example/"}
+	r.Options = task.Options{Owner: play.Owner{Service: r.engine, Who: api.Caller{Workspace: t.TempDir()}, Out: r.shown}, Pilot: task.Talker{Model: model}, MaxSteps: 60, URL: "https://shop.example/"}
 	return r
 }
 

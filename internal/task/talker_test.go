@@ -87,11 +87,12 @@ func TestHowAGoalEnds(t *testing.T) {
 }
 
 func TestABadCallIsAnsweredAndStopsThoseAfterIt(t *testing.T) {
-	brain := script(turn{Calls: slices.Concat(do("approve", `{}`).Calls, pay.Calls)}, do("act", `{"action":"fly"}`), bought)
+	brain := script(turn{Calls: slices.Concat(do("approve", `{}`).Calls, pay.Calls)}, do("act", `{"action":"fly"}`), do("close", `{"procedure":"../x"}`), bought)
 	withEachMaker(t, brain, func(t *testing.T, r *rig) {
 		r.pursue(t, task.Done)
 		contains(t, r.mock.Seen()[1].News, "Unknown tool", "Not made")
 		contains(t, r.mock.Seen()[2].News, "bad_input")
+		contains(t, r.mock.Seen()[3].News, "bad_input")
 		if len(r.engine.acts) > 0 {
 			t.Errorf("acts = %+v", r.engine.acts)
 		}
@@ -171,13 +172,13 @@ func TestOnlyThePausedStepOfABatchIsRepeated(t *testing.T) {
 		if args.Then != nil {
 			return api.Answer{Head: api.Head{Status: api.NeedsHuman, Pause: api.Irreversible, Done: new(1)}}
 		}
-		return page(shop) // the wait ends: approved in the live view
+		return api.Answer{Head: api.Head{Status: api.OK, Diff: true}} // the wait ends: approved in the live view
 	}
 	r.pursue(t, task.Done)
 	if acts := r.engine.acts; len(acts) != 3 || acts[2].Action != api.Click || !acts[2].Confirmed || acts[2].Then != nil {
 		t.Errorf("acts = %+v", acts)
 	}
-	contains(t, r.mock.Seen()[1].News, "approved", "batch stopped")
+	contains(t, r.mock.Seen()[1].News, "approved", "batch stopped", `button "Pay"`)
 }
 
 func TestTheReplayIsWrittenAfterAnInterruptAndWithoutAGuide(t *testing.T) {

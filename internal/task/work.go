@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/record"
 	"github.com/roombrowser/roombrowser/internal/tools"
 )
 
@@ -64,12 +65,12 @@ func (w *work) step(ctx context.Context, call tools.Call, unread error) (answer 
 	} else if answer, err = w.settle(ctx, call); err != nil {
 		return answer, err
 	}
-	outcome := string(answer.Head.Status)
+	outcome := join(string(answer.Head.Status), answer.Head.Note, strings.Join(answer.Head.Files, " "))
 	if answer.Head.Status == api.Failed {
 		outcome = fmt.Sprintf("%s: %s", answer.Head.Error, answer.Head.Reason)
 		w.say("     %s", outcome)
 	}
-	w.diary.add("%d. %s → %s", w.steps, oneLine(line, 300), oneLine(outcome, 200))
+	w.diary.add("%d. %s → %s", w.steps, oneLine(line, 300), oneLine(outcome, 300))
 	if w.circles.add(line, answer); w.circles.hopeless() {
 		return answer, haltf(Blocked, "The model is going round in circles: its last %d steps each repeated an earlier one, with the same result.", hopelessAfter)
 	}
@@ -79,13 +80,16 @@ func (w *work) step(ctx context.Context, call tools.Call, unread error) (answer 
 // settle makes a call and takes its pauses to the person, so no pilot ever sees one.
 func (w *work) settle(ctx context.Context, call tools.Call) (api.Answer, error) {
 	if args, ok := call.Args.(*api.CloseArgs); ok {
-		w.closing = *args
-		return api.Answer{Head: api.Head{Run: w.run, Status: api.OK, Note: "The run is closed for you, and its replay written. Give your answer now."}}, nil
+		return w.closeLater(*args), nil
 	}
 	w.confine(call)
 	answer := w.call(ctx, call)
 	if paused := answer.Head; paused.Status == api.NeedsHuman {
 		answer = w.owner.Settle(ctx, answer, func() api.Answer { return w.call(ctx, approved(call, paused.Done)) })
+		if answer.Head.Diff { // since a page that only the wait for the person saw
+			whole := w.call(ctx, tools.Call{Args: &api.ViewArgs{Run: w.run}})
+			answer.Page, answer.Head.More, answer.Head.Diff, answer.Head.Gone = whole.Page, whole.Head.More, false, nil
+		}
 		if answer.Head.Status == api.OK {
 			answer.Head.Note = strings.TrimSpace(answer.Head.Note + " " + afterPause(call, paused))
 		}
@@ -100,6 +104,15 @@ func (w *work) settle(ctx context.Context, call tools.Call) (api.Answer, error) 
 		return answer, &halt{Blocked, "The run needs its owner, and nobody answered. Run it in a terminal, or give --wait and answer in the live view.", answer.Head.Pause}
 	}
 	return answer, nil
+}
+
+// closeLater notes what the model wants of the records. The session closes the run, since more goals may follow.
+func (w *work) closeLater(args api.CloseArgs) api.Answer {
+	if err := record.Check(record.Options{Workspace: w.owner.Who.Workspace, Procedure: args.Procedure, Purpose: args.Purpose}); err != nil {
+		return api.Failure(err)
+	}
+	w.closing = args
+	return api.Answer{Head: api.Head{Run: w.run, Status: api.OK, Note: "The run will be closed for you, and its replay written. Give your answer now."}}
 }
 
 // confine keeps a call to this session's run, and takes from it any claim of an approval.
