@@ -56,7 +56,9 @@ var shop = page(`
 	link 2
 	link 12
 	button Save
-	button Save as draft`)
+	button Save as draft
+	link Edit (orders)
+	link Select (orders)`)
 
 func TestRankPutsTheMeantControlFirst(t *testing.T) {
 	for what, want := range map[string]string{
@@ -69,7 +71,7 @@ func TestRankPutsTheMeantControlFirst(t *testing.T) {
 		"billing street": "textbox Street | Billing address", "the big blue reload icon at the top right": "button refresh (icon)",
 		"close": "button ×", "¶": "button ¶", "datenschutz": "link Datenschutzeinstellungen", "wi-fi": "switch WiFi", "invoice": "link Invoices",
 		"the checkbox": "checkbox Keep me posted", "menu": "button Menu", "hamburger menu": "button Menu", "top": "link Top",
-		"reviews link": "link Reviews", "reviews tab": "tab Reviews", "page 2": "link 2", "save": "button Save", "draft": "button Save as draft",
+		"reviews link": "link Reviews", "reviews tab": "tab Reviews", "page 2": "link 2", "save": "button Save", "select from orders": "link Select (orders)", "main menu": "button Menu", "draft": "button Save as draft",
 	} {
 		matches := Rank(what, shop)
 		if len(matches) == 0 {

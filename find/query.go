@@ -57,7 +57,8 @@ func parseQuery(what string) query {
 		q.add(t)
 	}
 	q.addPlain(q.words[done:])
-	if !q.hasRequired() { // "Top" and "the A button" name something after all
+	// With nothing else to go by, fillers are the name: "Top", "the blue button". In "main menu" the role word is.
+	if !slices.ContainsFunc(q.terms, func(t term) bool { return !t.optional || len(t.synonyms) > 0 }) {
 		for i, t := range q.terms {
 			q.terms[i].optional = t.isRole || t.words[0].Text == "the" || i == 0 && isArticle(t) && len(q.terms) > 1
 		}

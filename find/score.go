@@ -151,7 +151,8 @@ func (q *query) score(e evidence, weights []float64) (fit, bool) {
 	roleInName, inName := false, false
 	for i, t := range q.terms {
 		f := e.terms[i]
-		if t.optional {
+		// A role word that leads a description, and is in the name, was a verb: "select orders".
+		if t.optional && (i > 0 || !t.isRole || f.worth < worth[ownName] || !q.hasRequired()) {
 			if f.worth > worth[context] {
 				optional += f.value() / float64(len(q.terms))
 				roleInName = roleInName || t.isRole
@@ -161,6 +162,7 @@ func (q *query) score(e evidence, weights []float64) (fit, bool) {
 		if t.isNumber() && f.likeness == 0 {
 			return fit{}, false
 		}
+		roleInName = roleInName || t.isRole
 		total += weights[i]
 		coverage += weights[i] * f.value()
 		present += weights[i] * f.likeness

@@ -108,7 +108,7 @@ func scan(texts ...string) words.Hits {
 }
 
 func (p page) asksForPassword(f form) bool {
-	if len(f.passwords) == 0 || len(f.passwords) > 2 || f.choosesPassword() && !(f.signsIn && p.announced) || len(f.others) > 5 {
+	if len(f.passwords) == 0 || len(f.passwords) > 2 || f.choosesPassword() && (!f.signsIn || !p.announced) || len(f.others) > 5 {
 		return false
 	}
 	if p.isBesideContent(f) {

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -240,7 +241,7 @@ func TestAnyEvidenceGetsAVerdictInOurOwnWords(t *testing.T) {
 				t.Fatalf("got %+v", v)
 			}
 		}
-		if !Wire(s, r, true).Pause && (normal.Pause || r.Method != "GET") {
+		if !Wire(s, r, true).Pause && (normal.Pause || r.Method != http.MethodGet) {
 			t.Fatal("strict let it through")
 		}
 		if strings.ContainsAny(Describe(r), "\n?") {
