@@ -52,7 +52,7 @@ func readProse(text string) wording {
 
 var (
 	price = regexp.MustCompile(`(?i)[$€£¥₫₹]\s?\d|\d\s?([$€£₫đ円元]|usd|eur|gbp|vnd)`)
-	pager = regexp.MustCompile(`^[\d\s«»‹›<>←→]+$`)
+	pager = regexp.MustCompile(`^[\d\s«»‹›<>]+$`)
 )
 
 var conjunctions = strings.NewReplacer("&", " and ", ", ", " and ")
@@ -182,6 +182,8 @@ func (w wording) meaningOf(verb words.Hit) meaning {
 		return meaning{class: writes, harm: harm}
 	case harm != "":
 		return harmful(harm)
+	case verb.Is(cancels, closes) && w.object(verb, refusal): // "No, cancel"
+		return meaning{class: refusal}
 	case alone && verb.Is(cancels):
 		return meaning{class: cancels}
 	case alone && verb.Is(closes):
