@@ -41,6 +41,11 @@ func automatedFlags(o Options) []string {
 		"--disable-backgrounding-occluded-windows",
 		"--disable-renderer-backgrounding",
 		"--disable-features=CalculateNativeWinOcclusion",
+
+		// Each window would load two web pages for the address bar's suggestions, in a process of their own.
+		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+		// With either of these on, each page of the same site is given a new frame, at a third more work.
+		"--disable-features=BackForwardCache,RenderDocument",
 	)
 	if o.Headless {
 		flags = append(flags, "--headless", "--mute-audio")
