@@ -66,7 +66,7 @@ func TestRankPutsTheMeantControlFirst(t *testing.T) {
 		"my shopping cart": "link Bag (3)", "add red kite to cart": "button Add to bag (Red kite)",
 		"sign in": "link Log in", "register": "link Sign up", "parametres": "button Paramètres avancés",
 		"报表": "button 导出月度报表", "导出报表": "button 导出月度报表", "导出按钮": "button 导出月度报表", "搜索框": "textbox 搜索商品", "アカウント": "link アカウント設定",
-		"nhan tin": "button Đăng ký nhận tin", "kepp me postd": "checkbox Keep me posted", "serach button": "button Search", "contry": "combobox Country",
+		"nhan tin": "button Đăng ký nhận tin", "kepp me postd": "checkbox Keep me posted", "serach button": "button Search", "catague": "searchbox Search the catalogue", "contry": "combobox Country",
 		"where I type my email address": "textbox E-mail", "zip": "textbox Postal code", "country dropdown": "combobox Country",
 		"billing street": "textbox Street | Billing address", "the big blue reload icon at the top right": "button refresh (icon)",
 		"close": "button ×", "¶": "button ¶", "datenschutz": "link Datenschutzeinstellungen", "wi-fi": "switch WiFi", "invoice": "link Invoices",

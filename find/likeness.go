@@ -80,7 +80,7 @@ func likeness(asked, seen string) float64 {
 		return slip
 	case strings.HasPrefix(seen, asked), len(a) >= 5 && strings.Contains(seen, asked), len(b) >= 5 && strings.HasPrefix(asked, seen):
 		return partial
-	case short >= 5 && withinEdits(a, b, 1), short >= 7 && a[0] == b[0] && withinEdits(a, b, 2):
+	case short >= 5 && withinEdits(a, b, 1), long >= 8 && a[0] == b[0] && withinEdits(a, b, 2):
 		return misspelt
 	}
 	return 0
