@@ -209,15 +209,18 @@ func promptsAreAnsweredByKeyboard(s scene) {
 func questionsAreAnswered(s scene) {
 	pause := payment()
 	pause.Values = append(pause.Values, watch.Value{Name: "<i>Note</i>", Value: strings.Repeat("long", 300)})
-	s.run.change(func(state *watch.State) { state.Pause = pause })
+	s.run.change(func(state *watch.State) {
+		state.Pause, state.Dialog = pause, &watch.Dialog{Kind: "confirm", Message: "Are you sure?"}
+	})
 	p := s.owner(Phone)
-	p.Reads("shop.example", `Click "Pay now"`, "POST /charge", "<i>Note</i>")
+	p.Reads("shop.example", `Click "Pay now"`, "POST /charge", "<i>Note</i>", "Page says", "Are you sure?")
 	p.Look("long-question")
 	p.Press("Decline")
 	p.Reads("The agent is driving")
 
 	s.run.change(func(state *watch.State) {
 		state.Steps = []watch.Step{{N: 1, Time: time.Now(), Kind: "note", Line: "Now show the totals"}}
+		state.Dialog = nil
 		state.Pause = &watch.Pause{ID: "q2", Kind: api.Asked, Reason: "Which colour?"}
 	})
 	maya := s.join("maya")

@@ -47,7 +47,8 @@ export function dialogPrompt(send) {
   });
   byId('dialog-dismiss').addEventListener('click', () => answer(false));
 
-  return ({ dialog, driving }) => {
+  return ({ dialog: open, driving, pause }) => {
+    const dialog = pause && !driving ? undefined : open; // The question's card quotes it, and leaves the frame clear.
     if (!changed([dialog, driving])) return;
     setOpen(form, dialog !== undefined);
     user.value = '';

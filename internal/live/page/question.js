@@ -3,7 +3,7 @@
 import { byId, changeDetector, make, setText, typed } from './dom.js';
 import { toast } from './toast.js';
 
-/** @import { Pause, Send, State } from './protocol.js' */
+/** @import { Dialog, Pause, Send, State } from './protocol.js' */
 
 /** @type {Record<string, {title: string, toDo: string}>} by the kind of pause: for its owner, and for the others */
 const wording = {
@@ -36,7 +36,7 @@ export function questionCard(send) {
     if (!shown?.pause) return;
     send({ type: 'answer', id: shown.pause.id, approve: yes, text: reply.value });
     approved = yes ? shown.pause.id : '';
-    if (shown.pause.kind === 'asked' && shown.driving) send({ type: 'release' });
+    if (shown.driving) send({ type: 'release' }); // Or the agent could not act on the answer.
   }
 
   approve.addEventListener('click', () => answer(true));
@@ -54,7 +54,7 @@ export function questionCard(send) {
     card.hidden = !pause;
     if (before?.id === approved && !pause) toast('Sent. If the agent is waiting in your chat, tell it to go on.');
     if (!pause) return;
-    if (factsChanged(pause)) byId('facts').replaceChildren(...factsOf(pause));
+    if (factsChanged([pause, state.dialog])) byId('facts').replaceChildren(...factsOf(pause, state.dialog));
     showWords(state, pause);
     if (pause.id === before?.id) return;
     reply.value = '';
@@ -88,12 +88,16 @@ function showWords(state, pause) {
   approve.hidden = signIn;
 }
 
-/** @param {Pause} pause */
-function factsOf({ site, control, request, values = [] }) {
+/**
+ * @param {Pause} pause
+ * @param {Dialog} [dialog]
+ */
+function factsOf({ site, control, request, values = [] }, dialog) {
   /** @type {(name: string, value: string) => HTMLElement[]} */
   const row = (name, value) => [make('dt', { dir: 'auto' }, name), make('dd', { dir: 'auto' }, value)];
+  const ours = { Site: site, Step: control, 'Page says': dialog?.message, Request: request };
   return [
-    ...Object.entries({ Site: site, Step: control, Request: request }).flatMap(([name, value]) => (value ? row(name, value) : [])),
+    ...Object.entries(ours).flatMap(([name, value]) => (value ? row(name, value) : [])),
     ...(values.length ? [make('dt', { className: 'values' }, 'In the form')] : []),
     ...values.flatMap(({ name, value }) => row(name, value)),
   ];
