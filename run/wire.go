@@ -85,7 +85,7 @@ func (e events) Request(request *chrome.Request) {
 func (r *Run) questionAbout(request *chrome.Request) *question {
 	w, strict := r.watching, r.owner.Policy.Strict
 	ownersOwn := r.control.member == r.owner.Member || r.signIn != nil ||
-		r.control.member == "" && r.question.isOpen() && r.question.isPersonsTurn() && !(w.isOn() && w.byPerson)
+		r.control.member == "" && r.question.isOpen() && r.question.isPersonsTurn() && (!w.isOn() || !w.byPerson)
 	if request.Redirected || ownersOwn && (w == nil || w.interrupt == nil) {
 		return nil
 	}
