@@ -1,6 +1,7 @@
 package run
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -33,6 +34,7 @@ type film struct {
 
 	mu   sync.Mutex
 	deaf time.Time // frames until then would only blur a still
+	last []byte    // and so would this one again
 }
 
 func (f *film) deafen(d time.Duration) {
@@ -76,9 +78,10 @@ func (r *Run) startFilm() error {
 		}
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		if !frame.Private && !withheld && time.Now().After(f.deaf) {
+		if !frame.Private && !withheld && time.Now().After(f.deaf) && !bytes.Equal(frame.JPEG, f.last) {
 			recorder.Frame(frame.JPEG, frame.Width)
 		}
+		f.last = frame.JPEG
 	})
 	r.locked(func() { r.stage.film = f })
 	return nil

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// frameLag is the longest that a frame takes from being drawn to reaching us.
-	frameLag = 400 * time.Millisecond
+	frameLag = 300 * time.Millisecond  // a frame may show the page as it was this long before its time stamp
+	atRest   = 1200 * time.Millisecond // after so long without a frame, no other is on its way
 
 	hiddenText = "•••"
 )
@@ -101,15 +101,15 @@ func (r *Run) takeMasked(ctx context.Context, tab *chrome.Tab, take func(context
 		}
 		return data, nil, err
 	}
-	if _, err := r.reader.Trail(ctx, tab, s.masks, time.Now()); err != nil {
+	before, err := r.reader.Trail(ctx, tab, s.masks, time.Time{}, 0)
+	if err != nil {
 		return nil, nil, err
 	}
-	began := time.Now()
 	data, err := take(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	trail, err := r.reader.Trail(ctx, tab, s.masks, began)
+	trail, err := r.reader.Trail(ctx, tab, s.masks, before.Now, 0)
 	if err == nil && !trail.Followed {
 		err = chrome.ErrNavigated
 	}
@@ -140,19 +140,19 @@ func (r *Run) enlarge(ctx context.Context, tab *chrome.Tab, format string, scale
 
 // rawFrame is a frame as Chrome sent it.
 type rawFrame struct {
-	jpeg    []byte
-	arrived time.Time
+	jpeg  []byte
+	drawn time.Time // zero once it is known to show the page as it is now
 }
 
 // maskedScreencast is the tab's Screencast with the masks drawn. A frame that cannot be masked for sure is dropped.
 func (r *Run) maskedScreencast(tab *chrome.Tab, show func(jpeg []byte)) (stop func()) {
 	frames := make(chan rawFrame, 1)
-	stopFrames := tab.Screencast(func(jpeg []byte) {
+	stopFrames := tab.Screencast(func(jpeg []byte, drawn time.Time) {
 		select {
 		case <-frames: // only the newest matters
 		default:
 		}
-		frames <- rawFrame{jpeg, time.Now()}
+		frames <- rawFrame{jpeg, drawn}
 	})
 	ctx, cancel := context.WithCancel(r.life)
 	done := make(chan struct{})
@@ -174,7 +174,6 @@ func (r *Run) maskFrames(ctx context.Context, tab *chrome.Tab, frames <-chan raw
 		_, changed := r.currentTab()
 		var s staging
 		r.locked(func() { s = r.stage })
-		still := false
 		if s.veiled == veiled {
 			select {
 			case <-ctx.Done():
@@ -182,8 +181,8 @@ func (r *Run) maskFrames(ctx context.Context, tab *chrome.Tab, frames <-chan raw
 			case <-changed:
 				continue
 			case frame = <-frames:
-			case <-again: // no other frame came, so this one shows the page as it is now, without the way there
-				frame.arrived, still = time.Now(), true
+			case <-again: // now it can be shown without the way that the masks took
+				frame.drawn = time.Time{}
 			}
 		}
 		var signingIn bool
@@ -194,8 +193,8 @@ func (r *Run) maskFrames(ctx context.Context, tab *chrome.Tab, frames <-chan raw
 		if sure {
 			show(jpeg)
 		}
-		if s.isMasking() && (!sure || !still) {
-			again = time.After(frameLag + frameLag/4)
+		if s.isMasking() && (!sure || !frame.drawn.IsZero()) {
+			again = time.After(atRest)
 		}
 	}
 }
@@ -210,7 +209,11 @@ func (r *Run) maskFrame(ctx context.Context, tab *chrome.Tab, frame rawFrame, s 
 	case s.isMasking():
 		ctx, cancel := context.WithTimeout(ctx, pictureWait)
 		defer cancel()
-		trail, err := r.reader.Trail(ctx, tab, s.masks, frame.arrived.Add(-frameLag))
+		lag := frameLag
+		if frame.drawn.IsZero() {
+			lag = atRest - frameLag
+		}
+		trail, err := r.reader.Trail(ctx, tab, s.masks, frame.drawn, lag)
 		if err != nil || !trail.Followed || !trail.Painted {
 			return nil, false
 		}

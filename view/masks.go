@@ -18,21 +18,23 @@ type Masks struct {
 // Trail is where the masked things have been on a picture of the tab.
 type Trail struct {
 	Boxes    []picture.Box
-	Followed bool // they were being followed all that time
-	Painted  bool // and it was this document that the tab showed
+	Followed bool      // they were being followed all that time
+	Painted  bool      // and it was this document that the tab showed
+	Now      time.Time // by Chrome's clock
 }
 
-// Trail says where the masked things have been since a moment. The first call for a document begins to follow them.
-// A frame that cannot say is masked whole.
-func (r *Reader) Trail(ctx context.Context, tab *chrome.Tab, masks Masks, since time.Time) (Trail, error) {
+// Trail says where the masked things have been since lag before drawn, which is by Chrome's clock, or zero for now.
+// The first call for a document begins to follow them. A frame that cannot say is masked whole.
+func (r *Reader) Trail(ctx context.Context, tab *chrome.Tab, masks Masks, drawn time.Time, lag time.Duration) (Trail, error) {
 	r.Meet(ctx, tab)
-	masks = Masks{append([]string{}, masks.Selectors...), append([]string{}, masks.Texts...)} // null is no list
-	return trailIn(ctx, tab.Main(), masks, since)
+	selectors, texts := append([]string{}, masks.Selectors...), append([]string{}, masks.Texts...) // null is no list
+	return trailIn(ctx, tab.Main(), selectors, texts, max(drawn.UnixMilli(), 0), lag.Milliseconds())
 }
 
 // trailIn gives boxes in the frame's own coordinates, or for the main frame in the picture's.
-func trailIn(ctx context.Context, frame *chrome.Frame, masks Masks, since time.Time) (Trail, error) {
+func trailIn(ctx context.Context, frame *chrome.Frame, args ...any) (Trail, error) {
 	var seen struct {
+		Now               int64
 		Followed, Painted bool
 		Sightings         []struct {
 			Boxes     []picture.Box
@@ -44,7 +46,7 @@ func trailIn(ctx context.Context, frame *chrome.Frame, masks Masks, since time.T
 			}
 		}
 	}
-	if err := frame.Call(ctx, &seen, "maskTrail", masks.Selectors, masks.Texts, time.Since(since).Milliseconds()); err != nil {
+	if err := frame.Call(ctx, &seen, "maskTrail", args...); err != nil {
 		return Trail{}, err
 	}
 	boxes, inside := map[picture.Box]bool{}, map[string]Trail{}
@@ -56,7 +58,7 @@ func trailIn(ctx context.Context, frame *chrome.Frame, masks Masks, since time.T
 			inner, asked := inside[element.ID]
 			if child := frame.Tab().Frame(element.ID); child != nil && !asked {
 				bounded, cancel := context.WithTimeout(ctx, frameWait)
-				inner, _ = trailIn(bounded, child, masks, since) // after an error it was not followed
+				inner, _ = trailIn(bounded, child, args...) // after an error it was not followed
 				cancel()
 				inside[element.ID] = inner
 			}
@@ -68,7 +70,7 @@ func trailIn(ctx context.Context, frame *chrome.Frame, masks Masks, since time.T
 			}
 		}
 	}
-	return Trail{slices.Collect(maps.Keys(boxes)), seen.Followed, seen.Painted}, nil
+	return Trail{slices.Collect(maps.Keys(boxes)), seen.Followed, seen.Painted, time.UnixMilli(seen.Now)}, nil
 }
 
 // overlap has no size if a and b do not meet.

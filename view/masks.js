@@ -62,24 +62,45 @@ function partsOf(element) {
 /** @typedef {{boxes: Box[], frames: {id: string, box: Box, placement: Placement}[], placement: Placement}} Sighting */
 
 /** Longer than any picture takes. */
-const trailLength = 10_000;
+const trailLength = 20_000;
+
+/** However slow the machine, the screen is no more frames behind the page than this. */
+const framesInFlight = 5;
+
+/** All that a box may have touched on its way: Chrome scrolls and animates between the page's own frames. @param {Box} a @param {Box} b */
+function wayBetween(a, b) {
+  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  return { x, y, width: Math.max(a.x + a.width, b.x + b.width) - x, height: Math.max(a.y + a.height, b.y + b.height) - y };
+}
+
+/** A sighting with the way there from the one before. @param {Sighting} sighting @param {Sighting} before @returns {Sighting} */
+function withWays(sighting, before) {
+  const alike = sighting.boxes.length === before.boxes.length;
+  const boxes = sighting.boxes.map((box, i) => (alike ? wayBetween(box, before.boxes[i]) : box));
+  for (const { id, box } of sighting.frames) {
+    const earlier = before.frames.find((frame) => frame.id === id)?.box ?? box;
+    if (earlier.x !== box.x || earlier.y !== box.y) boxes.push(wayBetween(box, earlier));
+  }
+  return { ...sighting, boxes: boxes.filter(({ y, height }) => y + height > 0 && y < innerHeight) };
+}
 
 class MaskWatch {
   /** @param {string[]} selectors @param {string[]} texts */
   constructor(selectors, texts) {
     this.key = JSON.stringify([selectors, texts]);
-    this.selector = selectors.filter(isSelector).join(',');
+    this.selectors = selectors.filter(isSelector);
     this.texts = [...new Set(texts.flatMap((text) => [squeezed(text.normalize('NFC')), squeezed(text.normalize('NFD'))]))].filter(Boolean);
-    this.began = performance.now();
-    this.firstPaint = Infinity;
-    /** When each sighting last held. @type {Map<string, number>} */
-    this.trail = new Map();
+    this.began = Date.now();
+    /** When the page drew its latest frames. @type {number[]} */
+    this.paints = [];
+    /** @type {{sighting: Sighting, key: string, until: number}[]} */
+    this.trail = [];
     /** @type {{places: (Element | Range)[], fields: Element[], frames: Element[]} | undefined} */
     this.found = undefined;
     this.observer = new MutationObserver(() => { this.found = undefined; });
     const follow = () => {
       if (maskWatch !== this) return this.observer.disconnect();
-      this.firstPaint = Math.min(this.firstPaint, performance.now());
+      if (this.paints.push(Date.now()) > 2000) this.paints.splice(0, 1000);
       this.measure();
       requestAnimationFrame(follow);
     };
@@ -90,8 +111,8 @@ class MaskWatch {
     const roots = allRoots();
     for (const root of roots) this.observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
     /** @param {string} selector */
-    const all = (selector) => (selector ? roots.flatMap((root) => [...root.querySelectorAll(selector)]) : []);
-    return { places: [...all(this.selector).flatMap(partsOf), ...rangesOf(this.texts)], fields: all('input, textarea, select'), frames: all('iframe, frame') };
+    const all = (selector) => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+    return { places: [...this.selectors.flatMap(all).flatMap(partsOf), ...rangesOf(this.texts)], fields: all('input, textarea, select'), frames: all('iframe, frame') };
   }
 
   measure() {
@@ -99,19 +120,16 @@ class MaskWatch {
     /** @type {Sighting} */
     const sighting = {
       boxes: [...places, ...fields.filter((field) => fieldShows(field, this.texts))].flatMap((place) => [...place.getClientRects()])
-        .filter((box) => box.width && box.height && box.bottom > -innerHeight && box.top < 2 * innerHeight)
+        .filter((box) => box.width && box.height)
         .map(({ x, y, width, height }) => ({ x, y, width, height })),
       frames: frames.filter(isShown).map((frame) => ({ id: frameIDs.get(frame) ?? '', box: boxOf(frame), placement: placementOf(frame) })),
       placement: picturePlacement(),
     };
-    const now = performance.now();
-    const key = JSON.stringify(sighting);
-    this.trail.delete(key);
-    this.trail.set(key, now);
-    for (const [old, at] of this.trail) {
-      if (now - at < trailLength) break;
-      this.trail.delete(old);
-    }
+    const [key, now, last] = [JSON.stringify(sighting), Date.now(), this.trail.at(-1)];
+    if (last) last.until = now;
+    if (last?.key !== key) this.trail.push({ sighting, key, until: now });
+    while (now - this.trail[0].until > trailLength) this.trail.shift();
+    return now;
   }
 }
 
@@ -119,18 +137,21 @@ class MaskWatch {
 let maskWatch;
 
 /**
- * Everywhere that the masks have been in the last `age` milliseconds: nobody can say which of those moments a picture shows.
- * The first call in a document begins to follow them.
- * @param {string[]} selectors @param {string[]} texts @param {number} age
+ * Everywhere that the masks have been since a picture was drawn, or up to `lag` milliseconds before:
+ * nobody can say which of those moments it shows. The first call in a document begins to follow them.
+ * @param {string[]} selectors @param {string[]} texts @param {number} drawn by Date.now(); 0 for now @param {number} lag
  */
-function maskTrail(selectors, texts, age) {
-  const since = performance.now() - age;
+function maskTrail(selectors, texts, drawn, lag) {
   if (maskWatch?.key !== JSON.stringify([selectors, texts])) maskWatch = new MaskWatch(selectors, texts);
   maskWatch.found = undefined; // a selector can begin to match with no change to the tree
-  maskWatch.measure();
+  const now = maskWatch.measure();
+  const at = drawn || now;
+  const paint = lag ? maskWatch.paints.filter((time) => time <= at).at(-framesInFlight) : undefined;
+  const since = Math.min(at - lag, paint ?? at);
+  const sightings = maskWatch.trail.filter(({ until }, i, all) => until > since || i === all.length - 1).map(({ sighting }) => sighting);
   return {
-    followed: maskWatch.began <= since && age < trailLength, painted: maskWatch.firstPaint <= since,
-    sightings: [...maskWatch.trail].filter(([, at]) => at >= since).map(([key]) => JSON.parse(key)),
+    now, followed: maskWatch.began <= since && now - since < trailLength, painted: !!paint && maskWatch.paints[0] <= since,
+    sightings: sightings.map((sighting, i) => withWays(sighting, sightings[i - 1] ?? sighting)),
   };
 }
 

@@ -2,6 +2,7 @@ package chrome
 
 import (
 	"context"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -47,11 +48,12 @@ func (t *Tab) Capture(ctx context.Context, params page.CaptureScreenshotParams) 
 	return shot.Data, err
 }
 
-// Screencast calls show with a JPEG whenever the tab's picture changes, until stop is called. show must not block.
-func (t *Tab) Screencast(show func(jpeg []byte)) (stop func()) {
+// Screencast calls show with a JPEG whenever the tab's picture changes, until stop is called. drawn is by
+// Chrome's clock. show must not block.
+func (t *Tab) Screencast(show func(jpeg []byte, drawn time.Time)) (stop func()) {
 	stopListening := On(t.session, page.ScreencastFrame, func(e page.EventScreencastFrame) {
 		Send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID})
-		show(e.Data)
+		show(e.Data, time.UnixMilli(int64(e.Metadata.Timestamp*1000)))
 	})
 	d := t.setup.Device
 	Send(t.session, page.StartScreencast, page.StartScreencastParams{
