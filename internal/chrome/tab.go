@@ -164,6 +164,9 @@ func (t *Tab) Close() {
 // Raise brings the tab to the front of its window.
 func (t *Tab) Raise() { Send(t.session, page.BringToFront, cdp.Empty{}) }
 
+// ID is Chrome's name for the tab.
+func (t *Tab) ID() target.ID { return t.id }
+
 // Session is the session of the tab's main frame.
 func (t *Tab) Session() *Session { return t.session }
 

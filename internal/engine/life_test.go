@@ -22,16 +22,6 @@ import (
 	"github.com/roombrowser/roombrowser/internal/producttest"
 )
 
-// wake makes a call that needs an engine and no Chrome, and describes the engine that took it.
-func wake(t testing.TB, p *producttest.Product) link.Status {
-	t.Helper()
-	status, err := link.Describe.Do(t.Context(), p.Link, p.Caller(), link.Nothing{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return status
-}
-
 // alive says whether a process that the test's product started still runs. A zombie does not.
 func alive(pid int) bool {
 	if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)); err == nil {

@@ -47,7 +47,10 @@ func (e *Engine) hold(j *journal.Journal) *held {
 			e.visit(h, event.Origin)
 			e.events.publish(event)
 		},
-		Prepare: func(ctx context.Context, tab *chrome.Tab) error { return e.applyAuth(ctx, h, tab) },
+		Prepare: func(ctx context.Context, tab *chrome.Tab) error {
+			e.closeStrays(ctx, h, tab)
+			return e.applyAuth(ctx, h, tab)
+		},
 	})
 	return h
 }
