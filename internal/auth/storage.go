@@ -145,7 +145,7 @@ func (b *Bundle) Seed(ctx context.Context, tab *chrome.Tab) error {
 		}
 		chrome.On(tab.Session(), page.FrameNavigated, func(e page.EventFrameNavigated) {
 			if e.Frame.ParentID == "" && originOf(e.Frame.URL) == origin {
-				chrome.Send(tab.Session(), page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier})
+				chrome.Send(tab.Session(), page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(added))
 			}
 		})
 	}

@@ -116,8 +116,8 @@ func (e *Engine) loadAuth(ctx context.Context, who api.Caller, name string) (loa
 	}
 	loaded = bundle.Summary()
 	err = e.browsers.with(ctx, who, func(b *chrome.Browser) error {
-		notes, err := bundle.Load(ctx, b)
-		loaded.Notes = append(notes, bundle.LoadSessions(ctx, b)...)
+		loaded.Notes, err = bundle.Load(ctx, b)
+		loaded.Notes = append(loaded.Notes, bundle.LoadSessions(ctx, b)...)
 		return err
 	})
 	return loaded, err

@@ -42,7 +42,7 @@ func TestSignInsMoveBetweenProfilesAsABundle(t *testing.T) {
 	p.OK("open", shop+"/in", "--profile", "work")
 	wantOutput(t, p, 0, "1 cookie, local storage of 2 origins, session storage of 1 origin", "auth", "save", "Shop", "--site", "shop.localhost", "--profile", "work")
 	wantOutput(t, p, 4, "nothing was saved", "auth", "save", "shop", "--site", "other.localhost", "--profile", "work")
-	wantOutput(t, p, 4, "no profile named wrok", "auth", "save", "shop", "--site", "shop.localhost", "--profile", "wrok")
+	wantOutput(t, p, 4, "no profile named never", "auth", "save", "shop", "--site", "shop.localhost", "--profile", "never")
 	if list := p.OK("auth", "list"); !strings.Contains(list, "shop.localhost") || strings.Contains(list, "marker") {
 		t.Errorf("the list is:\n%s", list)
 	}
