@@ -44,11 +44,11 @@ func (s *Session) describe(call tools.Call) string {
 	case *api.FindArgs:
 		return join("find", quote(args.What))
 	case *api.ActArgs:
-		line := s.describeStep(args.Step)
+		steps := []string{s.describeStep(args.Step)}
 		for _, step := range args.Then {
-			line += ", then " + s.describeStep(step)
+			steps = append(steps, s.describeStep(step))
 		}
-		return line
+		return strings.Join(steps, ", then ")
 	case *api.CloseArgs:
 		return "close"
 	}

@@ -78,20 +78,21 @@ func (t *talk) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	text := t.briefing()
+	var text strings.Builder
+	text.WriteString(t.briefing())
 	for _, result := range t.next.Results {
-		text += "One of your last calls answered:\n" + result.Text + "\n\n"
+		text.WriteString("One of your last calls answered:\n" + result.Text + "\n\n")
 	}
 	if page.Head.Status == "" {
-		text += "No page is open yet."
+		text.WriteString("No page is open yet.")
 	} else {
-		text += "The page now:\n" + page.Text()
+		text.WriteString("The page now:\n" + page.Text())
 	}
 	var offered []tools.Tool
 	for _, tool := range tools.All() {
 		offered = append(offered, tool.WithOptionalRun())
 	}
-	t.conversation, t.size, t.next = t.model.Begin(system, offered), 0, Message{Text: text}
+	t.conversation, t.size, t.next = t.model.Begin(system, offered), 0, Message{Text: text.String()}
 	return nil
 }
 
