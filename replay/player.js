@@ -58,11 +58,7 @@ addEventListener('DOMContentLoaded', () => {
     byId('play').ariaLabel = on ? 'Pause' : 'Play';
     if (!on) return;
     const letters = links[current].querySelector('.line')?.textContent?.length ?? 0;
-    timer = setTimeout
-// At once, so that the whole list is not laid out while megabytes of pictures still load.
-document.documentElement.classList.add('player');
-
-addEventListener('DOMContentLoaded', () => {
+    timer = setTimeout(() => {
       show(current + 1);
       setPlaying(current < links.length - 1);
     }, Math.min(Math.max(stepMillis, letters * millisPerLetter), longestMillis));
