@@ -68,7 +68,7 @@ func instruction(step journal.Step, device string) string {
 func pause(step journal.Step) string {
 	head := "**Pause** (" + quote(string(step.Pause)) + "). "
 	if step.Pause == api.SignIn {
-		return head + "The person signs in, unless they are signed in already."
+		return head + "Only the person may do this: " + quote(step.Line) + ". If the site does not ask, go on."
 	}
 	if why, ok := approvals[step.Pause]; ok {
 		return head + why + ", so the run waits for approval: " + quote(step.Line) + ". If the person declines, stop."
