@@ -44,6 +44,19 @@ func InUse(dir string) bool {
 	return true
 }
 
+// removeDeadSocket removes the folder that Chrome made for its socket among the temporary files,
+// which one that was killed leaves there.
+func removeDeadSocket(dir string) {
+	socket, err := os.Readlink(filepath.Join(dir, "SingletonSocket"))
+	if err != nil || InUse(dir) {
+		return
+	}
+	folder := filepath.Dir(socket)
+	for _, path := range []string{filepath.Join(folder, "SingletonSocket"), filepath.Join(folder, "SingletonCookie"), folder} {
+		_ = os.Remove(path) // the folder goes only if nothing else is in it
+	}
+}
+
 // awaitUnlocked waits for a Chrome that is on its way out, and clears a stale lock. Chrome would
 // not clear one made under another host name, which is what a new container or network leaves.
 func awaitUnlocked(ctx context.Context, dir string) error {
@@ -55,6 +68,7 @@ func awaitUnlocked(ctx context.Context, dir string) error {
 	if InUse(dir) {
 		return fmt.Errorf("another Chrome (process %d) has the profile %s open; close it first", holder(dir), dir)
 	}
+	removeDeadSocket(dir)
 	for _, name := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie"} {
 		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
 			return err
