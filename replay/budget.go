@@ -83,7 +83,7 @@ func byWorth(steps []Step, holders []int) (must, rest []int) {
 		})
 	}
 	ends := fresh([]int{shown[0], shown[len(shown)-1]})
-	must = append(ends, evenly(fresh(pauses))...)
+	must = slices.Concat(ends, evenly(fresh(pauses)))
 	rest = evenly(fresh(acts))
 	return must, append(rest, evenly(fresh(scrolls))...)
 }

@@ -9,6 +9,7 @@ import (
 	"html/template"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -74,7 +75,7 @@ func render(w io.Writer, run Run, holders []int, stills map[int]still) error {
 	if run.Guide != "" {
 		p.Guide = strings.ReplaceAll(url.PathEscape(run.Guide), ":", "%3A") // so that no name passes for a scheme
 	}
-	for _, fact := range append(run.Facts[:len(run.Facts):len(run.Facts)], extent(run.Steps)) {
+	for _, fact := range append(slices.Clip(run.Facts), extent(run.Steps)) {
 		p.Facts = append(p.Facts, clip(fact, maxTitle))
 	}
 	upright := 0
