@@ -30,7 +30,7 @@ guide: build
 	./roombrowser play examples/remind-customer.yaml --home "$$home" --headless --gif --trust-site 127.0.0.1:7421 --out "$$home/out" && \
 	cp "$$home/out/guide.gif" docs/guide.gif
 
-test: lint test-go
+test: test-go lint
 
 test-go:
 	@.ci/need go cc chrome fonts ffmpeg xvfb
