@@ -25,10 +25,12 @@ var (
 	fieldsJS string
 	//go:embed scroll.js
 	scrollJS string
+	//go:embed downloads.js
+	downloadsJS string
 )
 
 // Script is what a tab must run in each document to be acted on, after view's isolated script.
-func Script() string { return quietJS + aimJS + fieldsJS + scrollJS }
+func Script() string { return quietJS + aimJS + fieldsJS + scrollJS + downloadsJS }
 
 // Plan is a step that has been aimed but not done, so that it can be judged first.
 type Plan struct {

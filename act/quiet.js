@@ -6,6 +6,8 @@ const patience = { load: 1000, timers: 1500, changes: 700 };
 
 /** Nodes that change when no step is under way: clocks, spinners, tickers. @type {WeakSet<Node>} */
 const restless = new WeakSet();
+/** The trees that the step has changed: each knows only its own animations. @type {Set<Document | ShadowRoot>} */
+const changedRoots = new Set();
 let inStep = true;
 let changeCount = 0;
 let lastChange = 0;
@@ -14,6 +16,7 @@ const changeWaiters = new Set();
 
 const changeObserver = new MutationObserver((changes) => {
   for (const { target } of changes) {
+    if (inStep && changedRoots.size < 50) changedRoots.add(/** @type {Document} */ (target.getRootNode()));
     if (restless.has(target)) continue;
     if (!inStep) restless.add(target);
     changeCount++;
@@ -36,6 +39,7 @@ function setStepping(on) {
 
 function beginStep() {
   watchChanges(document);
+  changedRoots.clear();
   performance.dispatchEvent(new Event('roombrowser:begin'));
   setStepping(true);
 }
@@ -56,7 +60,7 @@ const eventOr = (target, name, most) => new Promise((done) => { target.addEventL
 
 /** The elements that are being moved, shown or hidden by an animation that will end soon. */
 function movingElements() {
-  return document.getAnimations().flatMap((animation) => {
+  return [...changedRoots.add(document)].flatMap((root) => root.getAnimations?.() ?? []).flatMap((animation) => {
     const { effect } = animation;
     if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return [];
     const brief = Number(effect.getComputedTiming().endTime) <= 1000;
@@ -81,7 +85,7 @@ async function quiet(longestTimer) {
     const elapsed = performance.now() - start;
     if (elapsed < patience.timers && timersPending(longestTimer)) continue;
     // A ripple or a tick is too small to hide anything.
-    if (elapsed < patience.changes && (changeCount !== before || movingElements().some((element) => element.textContent?.trim()))) continue;
+    if (elapsed < patience.changes && (changeCount !== before || movingElements().some((element) => textOf(element, 1)))) continue;
     setStepping(false);
     return document.readyState !== 'loading';
   }

@@ -40,10 +40,7 @@ func TestValuesThatThePageChangesSpoilAnApproval(t *testing.T) {
 	place := s.click("Place order")
 	s.paused(s.act(place), api.Irreversible)
 	s.owner(true)
-	tab, _ := s.run.tab()
-	if _, err := tab.Main().Evaluate(t.Context(), `document.getElementById('a').value = 5000`); err != nil {
-		t.Fatal(err)
-	}
+	s.evaluate(`document.getElementById('a').value = 5000`)
 	s.paused(s.confirm(place), api.Irreversible)
 	s.sent("POST", 0)
 }

@@ -118,7 +118,7 @@ func (r *Run) navigate(ctx context.Context, address string) error {
 		return api.Errorf(api.BadInput, "Chrome does not take that address. Check how it is written.")
 	}
 	if result.IsDownload {
-		tab.Expect() // the download is announced a moment later
+		tab.ExpectDownload()
 	}
 	return err
 }
@@ -129,7 +129,12 @@ func (r *Run) travel(ctx context.Context, step api.Step) error {
 	if err != nil {
 		return err
 	}
-	tab.Answer(false, "", "") // a credentials challenge, or a dialog of a page that is withheld
+	if step.Action == api.Back && tab.Navigating() { // such as at a credentials challenge: the page before is still there
+		_, err = cdp.Call(ctx, tab.Session(), page.StopLoading, cdp.Empty{})
+		tab.Answer(false, "", "")
+		return err
+	}
+	tab.Answer(false, "", "") // the dialog of a page that is withheld
 	history, err := cdp.Call(ctx, tab.Session(), page.GetNavigationHistory, cdp.Empty{})
 	if err != nil {
 		return err

@@ -106,7 +106,9 @@ func onPage(t *testing.T, page string, policy ...api.Policy) *stage {
 	return s
 }
 
-func (s *stage) origin(name string) string { return fmt.Sprintf("http://%s.localhost:%d", name, s.port) }
+func (s *stage) origin(name string) string {
+	return fmt.Sprintf("http://%s.localhost:%d", name, s.port)
+}
 
 func (s *stage) heard(answer api.Answer) api.Answer {
 	s.known, s.said = answer.Page+"\n"+s.known, s.said+answer.Text()+"\n"

@@ -234,12 +234,13 @@ func (e events) Navigated(tab *chrome.Tab, newDocument bool) {
 	e.update(func() { e.passkey = e.passkey && (!newDocument || tab != e.tabs.current) })
 }
 
-func (e events) Signal(_ *chrome.Tab, name string) {
-	e.update(func() {
-		if name == "print" {
-			e.remark("The page tried to print, which was skipped. browser_view with show: pdf saves it.")
-		} else {
-			e.passkey = name == "passkey"
-		}
-	})
+func (e events) Signal(tab *chrome.Tab, name string) {
+	switch name {
+	case "download":
+		tab.ExpectDownload()
+	case "print":
+		e.locked(func() { e.remark("The page tried to print, which was skipped. browser_view with show: pdf saves it.") })
+	case "passkey", "passkey-done":
+		e.update(func() { e.passkey = name == "passkey" })
+	}
 }

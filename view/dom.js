@@ -16,11 +16,32 @@ function onHook(what, take) {
   performance.addEventListener(`roombrowser:${what}`, (event) => take(/** @type {FocusEvent} */ (event).relatedTarget));
 }
 onHook('clickable', (element) => listening.add(element));
-onHook('shadow', (root) => { shadows.set(root.host, root); watchUnmasking(root); });
+onHook('shadow', meetShadow);
 for (const name of ['print', 'passkey', 'passkey-done']) onHook(name, () => tellRun(name));
 
 /** @param {Element} element */
 const shadowOf = (element) => element.shadowRoot ?? shadows.get(element);
+
+/** Empty elements that something fills: perhaps a closed root from the page's HTML, which no hook sees. @type {Element[]} */
+const suspects = [];
+const suspected = new WeakSet();
+const mostSuspects = 10;
+
+/** @param {Element} element */
+function suspect(element) {
+  if (suspects.length === mostSuspects || suspected.has(element) || shadowOf(element) || !/^(div|span|section|article|main|.*-.*)$/.test(element.localName)) return;
+  suspected.add(element);
+  const drawn = ['::before', '::after'].some((part) => getComputedStyle(element, part).content !== 'none');
+  const { display, position, paddingTop } = getComputedStyle(element);
+  const stretched = position === 'absolute' || position === 'fixed' || parseFloat(paddingTop) > 4 || (display === 'inline' && !boxOf(element).width);
+  if (!drawn && !stretched && String(element.computedStyleMap().get('height')) === 'auto') suspects.push(element);
+}
+
+/** @param {ShadowRoot} root */
+function meetShadow(root) {
+  shadows.set(root.host, root);
+  watchUnmasking(root);
+}
 
 /** @param {Element} element @returns {Iterable<Node>} */
 function childrenOf(element) {

@@ -31,8 +31,9 @@ function contentName(control) {
   if (hasWords(text)) return text;
   const hint = hintOf(control) || attribute(control.querySelector('[aria-label]:not([role=img]), [title]') ?? control, 'aria-label') || tidy(control.querySelector('[title]')?.getAttribute('title') ?? '');
   if (hint) return hint;
-  const icon = iconName(control, !text);
-  return icon ? `${icon} (icon)` : text || (/^(checkbox|radio|switch)$/.test(control.role ?? '') ? textBeside(control, true) : '');
+  const checkable = /^(checkbox|radio|switch)$/.test(control.role ?? '');
+  const icon = iconName(control, !text && !checkable);
+  return icon ? `${icon} (icon)` : text || (checkable ? formItemLabel(control) || textBeside(control, true) || textBeside(control, false) : '');
 }
 
 /** @param {Element} element */
@@ -55,7 +56,7 @@ function fieldName(control, role) {
 /** A label that stands in the same form row, but is tied to no field. @param {Element} face */
 function formItemLabel(face) {
   let above = parentOf(face);
-  for (let level = 0; above && level < 5 && above.querySelectorAll(fields).length <= 1; level++, above = parentOf(above)) {
+  for (let level = 0; above && level < 8 && above.localName !== 'form' && above.querySelectorAll(fields).length <= 1 && above.childElementCount < 5; level++, above = parentOf(above)) {
     const label = above.querySelector('label');
     if (label && !label.control && !label.contains(face)) return textOf(label);
   }
@@ -79,7 +80,7 @@ function textBeside(element, after) {
 }
 
 const iconPrefix = /^(?:[\w-]*?icons?|fa[srlbd]?|bi|mdi|lucide|ti|ri|pi|ph|bx[sl]?|feather|codicon|la|i)[-_]+(.+)$|^(.+?)[-_]*icon$/i;
-const iconNoise = /^(ios|md|mdi|outlined?|filled|fill|line|solid|regular|light|brands|round(ed)?|sharp|o|fw|spin|only|wrap(per)?|inner|container|button|btn|svg|icons?|ui|ant|el|ivu|mui|root|small|medium|large|tiny|mini|default|primary|[2-9]?x[sl]?|sm|lg|\d+(px)?)$/i;
+const iconNoise = /^(ios|md|mdi|outlined?|filled|fill|line|solid|regular|light|brands|round(ed)?|sharp|o|fw|spin|only|wrap(per)?|inner|container|button|btn|svg|icons?|ui|ant|el|ivu|mui|root|input|prefix|suffix|id|small|medium|large|tiny|mini|default|primary|[2-9]?x[sl]?|sm|lg|\d+(px)?)$/i;
 
 /** @param {string} name */
 function iconWords(name) {
@@ -105,7 +106,7 @@ function iconName(control, anyClass) {
     (part) => (part.localName === 'svg' ? [iconWords(attribute(part, 'id'))] : []),
   ];
   if (anyClass) {
-    sources.push((part) => ['data-action', 'data-testid', 'name', 'id'].map((name) => iconWords(attribute(part, name))).filter((name) => !/\d{3}|:/.test(name)));
+    sources.push((part) => ['data-action', 'data-testid', 'name', 'id'].map((name) => attribute(part, name)).filter((name) => !/\d{3}|:/.test(name)).map(iconWords));
     sources.push((part) => [...part.classList].filter((name) => !/[:\d[]|^(css|sc|is|has|text|bg|flex|items|justify|cursor|rounded)(-|$)/.test(name)).reverse().map(iconWords));
   }
   for (const source of sources) {

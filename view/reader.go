@@ -2,9 +2,11 @@ package view
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/chrome"
@@ -80,6 +82,7 @@ type reading struct {
 	Items      []item
 	Cut        bool
 	Kept       []int
+	Suspects   int
 
 	frame  *chrome.Frame
 	inside map[string]*reading
@@ -155,6 +158,9 @@ func (r *Reader) readFrame(ctx context.Context, frame *chrome.Frame, extent Exte
 	if err := frame.Call(ctx, read, "readPage", options); err != nil || depth == maxFrameDepth {
 		return read, err
 	}
+	if openSuspects(ctx, frame, read.Suspects) {
+		return r.readFrame(ctx, frame, extent, depth)
+	}
 	ctx, cancel := context.WithTimeout(ctx, frameWait)
 	defer cancel()
 	var children sync.WaitGroup
@@ -174,6 +180,21 @@ func (r *Reader) readFrame(ctx context.Context, frame *chrome.Frame, extent Exte
 	}
 	children.Wait()
 	return read, nil
+}
+
+// openSuspects hands the page script the closed shadow roots of the elements that it suspects, and says whether there were any.
+func openSuspects(ctx context.Context, frame *chrome.Frame, count int) bool {
+	var opened atomic.Bool
+	var asking sync.WaitGroup
+	for i := range count {
+		asking.Go(func() {
+			if frame.IntroduceShadow(ctx, fmt.Sprintf("suspects[%d]", i), "meetShadow") {
+				opened.Store(true)
+			}
+		})
+	}
+	asking.Wait()
+	return opened.Load()
 }
 
 // watched lists the ids of the frame's controls that the agent has been shown.

@@ -104,8 +104,11 @@ function placeOf(control, name) {
     const row = isHeader ? '' : firstCellOf(tableRow);
     /** @param {string} word */
     const adds = (word) => word && word.replace(/\s*[:：*]+$/, '') !== clip(name, longestContext);
-    return { row, words: [columnOf(cell), row].filter(adds) };
+    return { row, words: [columnOf(cell), row].filter((word) => adds(word) && !(isHeader && name.includes(word))) };
   }
+  // A script-made field keeps its value in a hidden input.
+  const label = control.querySelector(':scope > input[type=hidden]') ? formItemLabel(control) : '';
+  if (label) return { row: '', words: [label] };
   const item = listItemOf(control);
   if (!item) return { row: '', words: [] };
   const row = firstTextOf(item, control);

@@ -76,7 +76,7 @@ class Walk {
     const role = scope.shown ? roleOf(element) : '';
     if (role) this.visitControl(element, role, box, scope);
     else if (tag === 'iframe' || tag === 'frame') this.visitFrame(element, box, scope);
-    else if (scope.shown && !scope.inControl && this.mayBeMade(element, scope, outer)) this.visitMade(element, box, scope);
+    else if (scope.shown && this.mayBeMade(element, scope, outer)) this.visitMade(element, box, scope);
     else this.visitContent(element, box, scope);
     if (isBlock) this.endLine();
   }
@@ -126,6 +126,7 @@ class Walk {
     if (tag === 'img' && attribute(element, 'alt')) this.write(` (image: ${attribute(element, 'alt')}) `, scope);
     if (tag === 'canvas' && box.width > 50 && !scope.zone) this.write(` (canvas ${Math.round(box.width)}×${Math.round(box.height)} at ${Math.round(box.x)},${Math.round(box.y)}) `, scope);
     if (tag === 'canvas' || tag === 'video' || tag === 'audio') return;
+    if (!element.firstChild && box.height > 8) suspect(element);
     const level = /^h[1-6]$/.test(tag) ? Number(tag[1]) : element.role === 'heading' ? Number(element.ariaLevel) || 2 : 0;
     if (level) this.heading = level;
     for (const node of childrenOf(element)) {
@@ -160,7 +161,7 @@ class Walk {
     this.endLine();
     const item = { zone: scope.zone, modal: scope.modal, ...listingOf(element, role, this.unseen) };
     const before = this.items.at(-1);
-    if (before?.text && !before.heading && repeats(item, before.text)) this.items.pop();
+    if (before?.text && !before.heading && repeats(item, before.text)) before.text = '';
     this.push(item);
     return item;
   }
@@ -168,8 +169,12 @@ class Walk {
   /** @param {Element} element @param {Scope} scope @param {Scope} outer */
   mayBeMade(element, scope, outer) {
     if (element === document.body || element === document.documentElement) return false;
-    if (element instanceof HTMLLabelElement && element.control) return false;
-    return (scope.hand && !outer.hand) || hasHandler(element);
+    if (element instanceof HTMLLabelElement && (element.control || !scope.hand)) return false;
+    if (scope.inControl && !isTwisty(element)) return false;
+    if (scope.hand && !outer.hand) return !trimsField(element);
+    // A table library listens on every cell, whether or not anyone uses that.
+    const everyCell = () => element.localName === 'td' && !scope.hand && [...element.parentElement?.children ?? []].filter(hasHandler).length > 1;
+    return hasHandler(element) && !everyCell() && !trimsField(element);
   }
 
   /** Lists what a script made clickable, unless it is better left to what it holds. @param {Element} element @param {DOMRect} box @param {Scope} scope */
@@ -185,7 +190,7 @@ class Walk {
     const delegates = controls.filter((item) => !item.own?.endsWith('(icon)')).length > 1 || (controls.length > 1 && !textLength)
       || box.width * box.height > this.width * this.height / 3 || (!scope.hand && (textLength > 2 * longestName || element.localName === 'canvas'));
     if (controls.some((item) => !item.made) || skipped !== this.skipped || delegates || !box.width || !box.height) return;
-    if (!scope.hand && !inside.length && !hasWords(nameOf(element, 'button'))) return;
+    if (!inside.length && !hasWords(nameOf(element, 'button')) && (!scope.hand || fieldBeside(element))) return;
     if (element.closest('label')?.control) return;
     const text = this.items.splice(start).filter((item) => item.text);
     Object.assign(this.list(element, 'button', scope), { made: true });
@@ -193,10 +198,28 @@ class Walk {
   }
 }
 
+/** The part of a tree's item that opens it, where a click on the item only selects it. @param {Element} element */
+const isTwisty = (element) => element.parentElement?.role === 'treeitem' && element.parentElement.ariaExpanded !== null && classSays(element, /switcher|twist|toggle|expand/);
+
+/** The one field in the small box round an element. @param {Element} element */
+function fieldBeside(element) {
+  for (let above = parentOf(element), level = 0; above && level < 4 && boxOf(above).height < 90; above = parentOf(above), level++) {
+    const found = above.querySelectorAll(fields);
+    if (found.length) return found.length === 1 ? found[0] : null;
+  }
+  return null;
+}
+
+/** Whether the element is a dropdown's shown choice, placeholder or arrow, which its field's line covers. @param {Element} element */
+function trimsField(element) {
+  const field = fieldBeside(element);
+  return !!field && !element.contains(field) && holds(faceOf(field), element) && !classSays(element, /clear|close|remove/);
+}
+
 /** Whether text only says again what a control's line says. @param {Item | undefined} control @param {string} text */
 function repeats(control, text) {
   if (control?.own === undefined || (!fieldRoles.has(control.role ?? '') && !/^(checkbox|radio|switch)$/.test(control.role ?? ''))) return false;
-  return text.replace(/\s*[:：*]+$|^\*\s*/g, '') === control.own || text === control.value;
+  return text.replace(/\s*[:：*]+$|^\*\s*/g, '') === control.own || text === control.value || text === control.shows;
 }
 
 /** @param {Element} element @param {string} role @param {DOMRect} box @param {boolean} inControl */
@@ -204,6 +227,7 @@ function isListed(element, role, box, inControl) {
   if (element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type)) {
     if (isTuckedAway(element) && (inControl || [...element.labels ?? []].some((label) => label.getClientRects().length))) return false;
   }
+  if (element.matches(`:is(${fields})[aria-hidden=true][tabindex='-1']`)) return false;
   if (element.matches(fields)) return role === 'combobox' && element.localName === 'input' ? true : box.width > 2 && box.height > 2;
   // A wrapper that only repeats the role of the field or link inside it.
   if (element.childElementCount && fieldRoles.has(role) && !isEditorRoot(element)) return ![...element.querySelectorAll(fields)].some((field) => !isTuckedAway(field));
@@ -224,6 +248,7 @@ function isModal(element, box, style) {
  */
 function readPage({ budget, unseen, watched }) {
   columnCache.clear();
+  suspects.length = 0;
   const walk = new Walk(budget, unseen);
   const scope = { zone: 0, modal: 0, top: 0, bottom: innerHeight, hand: false, inControl: false, shown: true, pre: false };
   if (document.documentElement) walk.visit(document.documentElement, scope);
@@ -237,5 +262,5 @@ function readPage({ budget, unseen, watched }) {
     item.own = undefined;
   }
   const kept = walk.skipped ? watched?.filter((id) => elementOf({ doc: documentID, id })) : [];
-  return { doc: documentID, title: hide(document.title), items: walk.items, cut: walk.skipped > 0, kept };
+  return { doc: documentID, title: hide(document.title), items: walk.items.filter((item) => item.text !== ''), cut: walk.skipped > 0, kept, suspects: suspects.length };
 }

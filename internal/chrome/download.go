@@ -3,6 +3,7 @@ package chrome
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/chromedp/cdproto/browser"
 )
@@ -24,19 +25,34 @@ type download struct {
 	err  error
 }
 
+// ExpectDownload says that the page has asked for a download, so that Busy waits for it to begin.
+func (t *Tab) ExpectDownload() {
+	t.update(func() {
+		if t.downloads == 0 {
+			t.traffic.pending[downloadActivity] = &activity{until: time.Now().Add(loadWait)}
+		}
+	})
+}
+
 func (b *Browser) downloadBegan(e browser.EventDownloadWillBegin) {
 	for _, tab := range b.Tabs() {
 		if tab.Frame(string(e.FrameID)) == nil || tab.setup.Events == nil {
 			continue
 		}
-		tab.update(func() { delete(tab.traffic.pending, navigationOf(e.FrameID)) })
-		if tab.opener != nil && tab.Now().Document == 0 { // a tab that was opened only to download
+		keeper, state := tab, tab.Now()
+		if tab.opener != nil && (state.Document == 0 || state.URL == e.URL) { // it was opened only for the file
+			keeper = tab.opener
 			go tab.Close()
-			tab = tab.opener
 		}
-		tab.update(func() { tab.downloads++ })
+		keeper.update(func() { keeper.downloads++ })
+		if keeper == tab {
+			tab.update(func() {
+				delete(tab.traffic.pending, navigationOf(e.FrameID))
+				delete(tab.traffic.pending, downloadActivity)
+			})
+		}
 		b.mu.Lock()
-		b.downloads[e.GUID] = &download{tab: tab, name: e.SuggestedFilename, err: errors.New("it broke off")}
+		b.downloads[e.GUID] = &download{tab: keeper, name: e.SuggestedFilename, err: errors.New("it broke off")}
 		b.mu.Unlock()
 	}
 }

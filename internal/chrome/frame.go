@@ -206,19 +206,38 @@ func (f *Frame) Introduce(ctx context.Context, function string) error {
 	if parent == nil {
 		return ErrNavigated
 	}
-	s, w, err := parent.enter(ctx)
+	var owner dom.GetFrameOwnerResult
+	if err := f.tab.Await(ctx, Start(parent.Session(), dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: f.id}), &owner); err != nil {
+		return f.explain(err)
+	}
+	return parent.callWithNode(ctx, function, owner.BackendNodeID, f.ID())
+}
+
+// IntroduceShadow calls a function of Setup.Script with the closed shadow root of an element, and says whether it has one.
+func (f *Frame) IntroduceShadow(ctx context.Context, element, function string) bool {
+	host, err := f.Evaluate(ctx, element)
+	if err != nil {
+		return false
+	}
+	defer Send(f.Session(), runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: host.ObjectID})
+	var described dom.DescribeNodeResult
+	if f.tab.Await(ctx, Start(f.Session(), dom.DescribeNode, dom.DescribeNodeParams{ObjectID: host.ObjectID}), &described) != nil {
+		return false
+	}
+	roots := described.Node.ShadowRoots
+	return len(roots) > 0 && roots[0].ShadowRootType == "closed" && f.callWithNode(ctx, function, roots[0].BackendNodeID, "") == nil
+}
+
+func (f *Frame) callWithNode(ctx context.Context, function string, id cdp.BackendNodeID, text string) error {
+	s, w, err := f.enter(ctx)
 	if err != nil {
 		return err
 	}
-	var owner dom.GetFrameOwnerResult
-	if err := f.tab.Await(ctx, Start(s, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: f.id}), &owner); err != nil {
-		return f.explain(err)
-	}
 	var node dom.ResolveNodeResult
-	if err := f.tab.Await(ctx, Start(s, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: owner.BackendNodeID, ExecutionContextID: w.id}), &node); err != nil {
+	if err := f.tab.Await(ctx, Start(s, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: id, ExecutionContextID: w.id}), &node); err != nil {
 		return f.explain(err)
 	}
 	defer Send(s, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: node.Object.ObjectID})
-	call := runtime.CallFunctionOnParams{ObjectID: node.Object.ObjectID, FunctionDeclaration: fmt.Sprintf("function () { %s(this, %q) }", function, f.id)}
+	call := runtime.CallFunctionOnParams{ObjectID: node.Object.ObjectID, FunctionDeclaration: fmt.Sprintf("function () { %s(this, %q) }", function, text)}
 	return f.explain(f.tab.Await(ctx, Start(s, runtime.CallFunctionOn, call), nil))
 }

@@ -29,8 +29,9 @@ const (
 type requestID = network.RequestID
 
 const (
-	popupActivity  requestID = "popup"
-	socketActivity requestID = "socket"
+	popupActivity    requestID = "popup"
+	socketActivity   requestID = "socket"
+	downloadActivity requestID = "download"
 )
 
 // traffic tells a step's own requests from the page's polling.

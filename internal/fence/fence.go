@@ -26,7 +26,7 @@ func Wrap(lines ...string) string {
 		hex.EncodeToString(tag[:]), strings.Join(lines, "\n"))
 }
 
-var posing = regexp.MustCompile(`^\s*(\[\s*\p{N}+\s*\]|<<<)`)
+var posing = regexp.MustCompile(`^[\s\pC]*(\[\s*\p{N}+\s*\]|<<<)`)
 
 // Line makes a site's text one line that cannot pass for a control's line or a fence.
 func Line(text string) string {
