@@ -75,6 +75,7 @@ function movingElements() {
  */
 async function quiet(longestTimer) {
   setStepping(true);
+  saveShownFile();
   if (document.readyState === 'loading') await eventOr(document, 'DOMContentLoaded', 5 * patience.load);
   const loadingFor = performance.now() - (/** @type {PerformanceNavigationTiming} */ (performance.getEntriesByType('navigation')[0])?.domInteractive ?? 0);
   if (document.readyState === 'interactive' && loadingFor < patience.load) await eventOr(window, 'load', patience.load - loadingFor);

@@ -147,6 +147,9 @@ func (r *Run) judgeSite(address string) (err error) {
 		default:
 			q := leavingQuestion(name, "at "+name)
 			q.withheld, q.standsAlone, q.Reason = true, true, "The page has gone to "+name+". May the agent see and use that site?"
+			if r.watching.isOn() {
+				q.watch = &stepWatch{step: r.watching.step}
+			}
 			r.raise(q)
 			err = errPaused
 		}

@@ -22,7 +22,7 @@ func (r *Run) repeat(ctx context.Context, c *call, step api.Step, confirmed bool
 		case q == nil:
 		case q.isOpen() && (!q.told || q.Kind == api.Asked): // raised since the last answer, or the page is the person's
 			repeated, err = true, errPaused
-		case q.withheld && confirmed, (q.isCaught() || q.wasCaught) && r.repeats(q, step):
+		case q.withheld && confirmed && r.repeats(q, step), (q.isCaught() || q.wasCaught) && r.repeats(q, step):
 			repeated = true
 			_, err = r.require(q, c.who, confirmed)
 		case q.isCaught() && (step.Action != api.Dialog || q.confirm == nil):
@@ -52,10 +52,10 @@ func (r *Run) repeats(q *question, step api.Step) bool {
 	if q.confirm != nil && step.Action == api.Dialog {
 		return *step.Accept
 	}
-	first := q.watch.step
-	if first.Action == "" { // the page sent it by itself, so whichever step met the pause stands for it
+	if q.watch == nil || q.watch.step.Action == "" { // the page did it by itself, so whichever step met the pause stands for it
 		return true
 	}
+	first := q.watch.step
 	if control, ok := r.reader.Control(step.Element); ok && q.watch.plan != nil && control.Handle == q.watch.plan.Control.Handle {
 		step.Element = first.Element
 	}

@@ -112,7 +112,7 @@ func (s *stage) origin(name string) string {
 
 func (s *stage) heard(answer api.Answer) api.Answer {
 	s.known, s.said = answer.Page+"\n"+s.known, s.said+answer.Text()+"\n"
-	s.Log(answer.Text())
+	s.Log(clip(answer.Text(), 1000))
 	return answer
 }
 

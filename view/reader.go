@@ -229,6 +229,8 @@ func (r *Reader) add(page *Page, read *reading, element item) {
 		if it.Frame != nil {
 			if inner := read.inside[*it.Frame]; inner != nil {
 				r.add(page, inner, it)
+			} else {
+				page.items = append(page.items, item{Zone: it.Zone, Modal: it.Modal, Text: unreadMark})
 			}
 			continue
 		}

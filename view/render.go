@@ -15,6 +15,7 @@ import (
 const (
 	modalMark  = "(dialog)"
 	behindMark = "(behind the dialog)"
+	unreadMark = "(a frame that is not ready)"
 	aboveMark  = "(scrolled; what is above comes in a later part)"
 )
 

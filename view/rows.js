@@ -13,6 +13,9 @@ const columnCache = new Map();
 /** @param {Element} cell */
 const spanOf = (cell) => Math.min(Number(cell.getAttribute('colspan') ?? cell.ariaColSpan) || 1, 100);
 
+/** @param {Element} table */
+const widthOf = (table) => [...table.querySelector(rows)?.children ?? []].reduce((sum, cell) => sum + spanOf(cell), 0);
+
 /** @param {Element} table @returns {Element[]} */
 function headerRowsOf(table) {
   if (table instanceof HTMLTableElement && table.tHead) return [...table.tHead.rows];
@@ -29,7 +32,7 @@ function columnsOf(table) {
   // Libraries keep a fixed header in a table of its own, just before the body's.
   for (let above = table.parentElement, level = 0; !headerRows.length && above && level < 5; above = above.parentElement, level++) {
     const other = above.querySelector('table');
-    if (other && other !== table && !other.contains(table) && !other.querySelector('tbody td')) headerRows = headerRowsOf(other);
+    if (other && other !== table && !other.contains(table) && !other.querySelector('tbody td') && widthOf(other) >= widthOf(table) && widthOf(other) <= widthOf(table) + 1) headerRows = headerRowsOf(other);
   }
   names = [];
   /** How many header rows each column is taken for. @type {number[]} */

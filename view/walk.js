@@ -60,7 +60,7 @@ class Walk {
     const box = element.getBoundingClientRect();
     const zone = !box.height ? outer.zone : box.top >= outer.bottom ? 1 : box.bottom <= outer.top ? 2 : 0;
     // Past the budget, what is off screen costs one box and no style.
-    if (this.spent[zone] > this.budget && box.height && (zone || !outer.modal) && !this.floats(element, box, zone)) {
+    if (this.spent[zone] > this.budget && box.height && (zone || !outer.modal) && !(zone && this.floats(element, box))) {
       this.skipped++;
       return;
     }
@@ -81,9 +81,14 @@ class Walk {
     if (isBlock) this.endLine();
   }
 
-  /** A menu or bar that is fixed on screen may sit in a part of the page that is not. @param {Element} element @param {DOMRect} box @param {number} zone */
-  floats(element, box, zone) {
-    return zone > 0 && box.top < this.height && box.bottom > 0 && getComputedStyle(element).position === 'fixed';
+  /** A menu or bar that is fixed on screen may sit in a part of the page that is not: mostly a small, late one. @param {Element} element @param {DOMRect} box */
+  floats(element, box) {
+    /** @param {Element} part @param {DOMRect} at */
+    const isFixedOnScreen = (part, at) => at.top < this.height && at.bottom > 0 && getComputedStyle(part).position === 'fixed';
+    if (isFixedOnScreen(element, box)) return true;
+    if (element.nextElementSibling?.nextElementSibling?.nextElementSibling) return false;
+    const parts = element.getElementsByTagName('*');
+    return !parts[300] && [...parts].some((part) => isFixedOnScreen(part, part.getBoundingClientRect()));
   }
 
   /** Libraries line each cell with a div, which should not break the row's line. @param {Element} element */
@@ -111,8 +116,9 @@ class Walk {
     scope.hand = handCursor.test(style.cursor);
     if (element.localName === 'pre') scope.pre = true;
     if (element.role && element.matches(nestedLists)) scope.inControl = false;
+    if (scope.zone && style.position === 'fixed') scope.zone = 0;
     if (box.height < 30) return scope;
-    if (style.position === 'fixed') Object.assign(scope, { top: 0, bottom: this.height, zone: 0 });
+    if (style.position === 'fixed') Object.assign(scope, { top: 0, bottom: this.height });
     if (/auto|scroll/.test(style.overflowY) && element !== document.body && element !== document.documentElement) {
       Object.assign(scope, { top: Math.max(scope.top, box.top), bottom: Math.min(scope.bottom, box.bottom) });
     }
