@@ -55,11 +55,12 @@ func reportGrowth(b *testing.B, p *producttest.Product, times int, work func()) 
 	}
 }
 
+// BenchmarkMemoryOverSteps takes one run to 1,000 steps, its open included.
 func BenchmarkMemoryOverSteps(b *testing.B) {
 	p := producttest.New(b)
 	me := userOf(b, p)
 	button := producttest.Control(b, me.open(newShop(b).url).Page, "Step up")
-	reportGrowth(b, p, 1000, func() { producttest.WantOK(b, me.click(button, false)) })
+	reportGrowth(b, p, 999, func() { producttest.WantOK(b, me.click(button, false)) })
 }
 
 func BenchmarkMemoryOverRuns(b *testing.B) {

@@ -34,6 +34,7 @@ const (
 
 // Engine implements api.Service for the callers that its fronts vouch for.
 type Engine struct {
+	claim  *link.Claim
 	home   home.Home
 	config Config
 	log    *slog.Logger
@@ -58,7 +59,7 @@ type Engine struct {
 // Start opens the engine's listeners and takes over the runs that the last engine left.
 // Calls wait until Serve, which must follow.
 func Start(claim *link.Claim, config Config) (_ *Engine, err error) {
-	e := &Engine{home: claim.Home(), config: config, log: config.Log, activity: newActivity()}
+	e := &Engine{claim: claim, home: claim.Home(), config: config, log: config.Log, activity: newActivity()}
 	if e.door.public, err = config.public(); err != nil {
 		return nil, err
 	}
@@ -160,6 +161,11 @@ func (e *Engine) tidy(ctx context.Context) {
 		case <-e.activity.stopping:
 			return
 		case <-ticker.C:
+		}
+		if e.claim.Lost() {
+			e.log.Error("the home has been deleted")
+			e.activity.stop()
+			return
 		}
 		e.closeForgotten(ctx)
 		e.browsers.endIdle()

@@ -18,7 +18,7 @@ import (
 
 // respondWithin is how long a Chrome may ignore the simplest request before it counts as hung.
 // A frozen page does not delay that one: the browser's own process answers it.
-const respondWithin = 10 * time.Second
+const respondWithin = 20 * time.Second
 
 // lease keeps a Chrome from ending as idle. Each open run has one.
 type lease struct {

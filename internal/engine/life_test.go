@@ -199,6 +199,16 @@ func TestIdleEngineEndsByItself(t *testing.T) {
 	})
 }
 
+func TestEngineEndsWithItsHome(t *testing.T) {
+	t.Parallel()
+	p := producttest.New(t)
+	server, _ := p.Serve("--idle-browser", "100ms") // which also paces the check
+	if err := os.RemoveAll(p.Home.Engine()); err != nil {
+		t.Fatal(err)
+	}
+	waitGone(t, server.Process.Pid)
+}
+
 func TestEngineThatCannotStartSaysWhy(t *testing.T) {
 	t.Parallel()
 	p := producttest.New(t)

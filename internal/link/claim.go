@@ -58,6 +58,16 @@ func ClaimHome(ctx context.Context, h home.Home, displace bool) (*Claim, error) 
 // Home is the home that was claimed.
 func (c *Claim) Home() home.Home { return c.home }
 
+// Lost reports whether the home has been deleted under its engine, which no front can then reach or stop.
+func (c *Claim) Lost() bool {
+	held, err := c.lock.Stat()
+	if err != nil {
+		return false
+	}
+	there, err := os.Stat(lockPath(c.home))
+	return errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(held, there)
+}
+
 // Release lets another engine claim the home.
 func (c *Claim) Release() error { return c.lock.Close() }
 
