@@ -1,5 +1,5 @@
 // Package models reaches text models through their makers' SDKs. The SDKs are large, so no other
-// package imports them, and this one builds only the service that it calls.
+// package of the command imports them, and this one builds only the service that it calls.
 package models
 
 import (
