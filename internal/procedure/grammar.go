@@ -76,7 +76,7 @@ var actions = []action{
 }
 
 var arguments = map[string]field{
-	"text":    {about: "text", read: func(s *Step, v string) error { s.Text = &v; return nil }},
+	"text":    {about: "a value", read: func(s *Step, v string) error { s.Text = &v; return nil }},
 	"option":  filled("an option's label or value", func(s *Step) *string { return &s.Option }),
 	"file":    filled("a file in the workspace", func(s *Step) *string { return &s.File }),
 	"url":     filled("a part of the address", func(s *Step) *string { return &s.URL }),
@@ -219,7 +219,7 @@ func readPNGName(s *Step, v string) error {
 	return unless(isFileName(s.Value))
 }
 
-var fileName = regexp.MustCompile(`^[^.\pC/\\:*?"<>|][^\pC/\\:*?"<>|]*$`)
+var fileName = regexp.MustCompile(`^[^.\p{Cc}/\\:*?"<>|][^\p{Cc}/\\:*?"<>|]*$`)
 
 // isFileName reports whether every platform takes name as a visible file in the folder it is joined to.
 func isFileName(name string) bool { return len(name) <= 200 && fileName.MatchString(name) }

@@ -97,6 +97,7 @@ func TestLoad(t *testing.T) {
 		"empty lines": "\n" + strings.ReplaceAll(sample, "\n  - ", "\n\n \t\n  - "),
 		"document":    "%YAML 1.2\n---\n" + sample + "...\n",
 		"decomposed":  strings.Replace(sample, "${année}", "${anne\u0301e}", 1),
+		"pasted":      "```yaml\n" + strings.NewReplacer(": ", ":\u00a0", "  - ", "\u00a0 -\u00a0").Replace(sample) + "```\n",
 		"bare action": strings.Replace(sample, "back:", "back", 1),
 		"letter case": strings.NewReplacer("steps", "Steps", "double_click", "Double-Click", "phone", "Phone", "true", "TRUE",
 			"css=", "CSS=", "1.5s", "1.5 S", "${année}", "${Année}", "0x9", "0 X 9").Replace(sample),

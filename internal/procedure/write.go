@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,8 +17,14 @@ import (
 // a sign-in becomes sign_in, and what a person did by hand becomes an ask.
 func FromJournal(name, purpose string, s journal.Setting, steps []journal.Step) ([]byte, error) {
 	var w writer
-	for _, step := range steps {
+	for len(steps) > 0 {
+		step := steps[0]
 		w.record(step)
+		steps = steps[1:]
+		if filled := filledSignIn(step, steps); filled != nil {
+			w.signIn(step.URL, filled)
+			steps = steps[len(filled):]
+		}
 	}
 	if w.steps == 0 {
 		return nil, errors.New("the run has no steps to write down")
@@ -30,6 +37,18 @@ func FromJournal(name, purpose string, s journal.Setting, steps []journal.Step) 
 		}
 	}
 	return []byte(head.String() + "steps:\n" + w.text.String()), nil
+}
+
+// filledSignIn returns the steps with which an agent signed in after step, as it may on a trusted server, or nil.
+func filledSignIn(step journal.Step, after []journal.Step) []journal.Step {
+	n := 0
+	for ; n < len(after) && step.Picture.Missing == journal.MissingSignIn && after[n].Kind == journal.Act; n++ {
+		step = after[n]
+	}
+	if !slices.ContainsFunc(after[:n], func(s journal.Step) bool { return s.Secret }) {
+		return nil
+	}
+	return after[:n]
 }
 
 type writer struct {
@@ -123,6 +142,15 @@ func (w *writer) onControl(step journal.Step) {
 	if byPoint && in.HasPoint() {
 		w.argument("x", strconv.FormatFloat(*in.X, 'f', -1, 64))
 		w.argument("y", strconv.FormatFloat(*in.Y, 'f', -1, 64))
+	}
+}
+
+// signIn stands for steps that hold no password, and that a profile which is signed in would not meet.
+func (w *writer) signIn(address string, filled []journal.Step) {
+	w.action(SignIn, address)
+	if i := slices.IndexFunc(filled, func(s journal.Step) bool { return s.Input.Action == api.Type && !s.Secret }); i >= 0 {
+		fmt.Fprintf(&w.text, "    # To sign in unattended, take the # off these two lines:\n    # user: %s\n    # password_env: SITE_PASSWORD\n",
+			scalar(escape(filled[i].Input.Typed())))
 	}
 }
 

@@ -77,6 +77,32 @@ steps:
 	}
 }
 
+func TestAnAgentsOwnSignInBecomesOneStep(t *testing.T) {
+	steps := []journal.Step{
+		opening,
+		act(api.Step{Action: api.Type, Text: new("admin")}, "textbox", "User"),
+		act(api.Step{Action: api.Type}, "textbox", "Password"),
+		act(api.Step{Action: api.Click}, "button", "Log in"),
+		act(api.Step{Action: api.Click}, "button", "Edit"),
+	}
+	steps[0].URL, steps[2].Secret, steps[4].Control.Under = "http://localhost/login", true, "Notes"
+	for i := range 3 {
+		steps[i].Picture.Missing = journal.MissingSignIn
+	}
+	data, err := FromJournal("job", "", journal.Setting{}, steps)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := load(t, strings.NewReplacer("# user", "user", "# password", "password").Replace(string(data)), nil).Steps[1:]
+	want := []Step{
+		{Action: SignIn, Value: "http://localhost/login", User: "admin", PasswordEnv: "SITE_PASSWORD", Timeout: DefaultTimeout},
+		{Action: api.Click, Control: `button "Edit"`, Under: "Notes", Timeout: DefaultTimeout},
+	}
+	if diff := cmp.Diff(want, got, anywhere); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestRecordedTextStaysText(t *testing.T) {
 	dir := t.TempDir()
 	awkward := rapid.SampledFrom([]string{"$", "${", "x", "}", ": ", ":", " #", " ", "\n", "\r", "\t", `"`, "'", `\`, "- ", "*", "&", "!", "%", ",", "?", "|", "no", "007", "css=", "\u00a0", "\u2028", "\ufeff", "😀"})

@@ -103,7 +103,11 @@ func (d *document) syntax(err error) {
 var (
 	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	opensBlock = regexp.MustCompile(`:\s+[|>][-+0-9]*\s*(#.*)?$`)
-	oddIndent  = regexp.MustCompile(`^[ -]*[\t\x{a0}]`)
+	tabIndent  = regexp.MustCompile(`^[ -]*\t`)
+
+	// What a copy from a chat or a web page brings: a code fence, and no-break spaces before the value.
+	codeFence   = regexp.MustCompile("^```\\w*\\s*$")
+	beforeValue = regexp.MustCompile(`^[- \x{a0}]*([\pL\pN_.-]+:[ \x{a0}]*)?`)
 )
 
 // decode turns a file as an editor saved it into clean lines.
@@ -113,19 +117,19 @@ func (d *document) decode(data []byte) string {
 	block := -1 // inside a block of text: the indentation of the line that opened it
 	for i, line := range lines {
 		indent := len(line) - len(strings.TrimLeft(line, " "))
+		if block < 0 || indent <= block {
+			line = beforeValue.ReplaceAllStringFunc(line, func(lead string) string { return strings.ReplaceAll(lead, "\u00a0", " ") })
+			lines[i] = line
+		}
 		switch {
 		case !utf8.ValidString(line) || strings.ContainsRune(line, 0):
 			d.fail(i+1, "this is not UTF-8 text. Save the file as UTF-8.")
 			return ""
-		case strings.TrimSpace(line) == "":
+		case strings.TrimSpace(line) == "" || codeFence.MatchString(line):
 			lines[i] = ""
 		case block >= 0 && indent > block:
-		case oddIndent.MatchString(line):
-			what := "a tab"
-			if !strings.HasSuffix(oddIndent.FindString(line), "\t") {
-				what = "a no-break space"
-			}
-			d.fail(i+1, "this line is indented with %s. YAML takes only spaces, never tabs.", what)
+		case tabIndent.MatchString(line):
+			d.fail(i+1, "this line is indented with a tab. YAML takes only spaces, never tabs.")
 		case opensBlock.MatchString(line):
 			block = indent
 		default:
