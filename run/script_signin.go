@@ -26,9 +26,9 @@ func (r *Run) scriptedSignIn(ctx context.Context, c *call, args api.ScriptArgs) 
 	switch {
 	case err != nil && (!paused || args.User == ""):
 		return false, err
-	case !paused && page.SignIn() == signin.No:
+	case !paused && page.SignIn() == signin.No && !page.HasSignInBox():
 		return true, nil
-	case args.User == "": // on the owner's own server a sign-in raises no pause
+	case args.User == "": // neither a box nor the owner's own server raises a pause
 		return false, r.ask(api.Step{Action: api.Ask, Text: new("Sign in, then continue.")})
 	}
 	if err := r.mayStep(); err != nil {
@@ -69,7 +69,7 @@ func (s *signingIn) advance(ctx context.Context) error {
 		return s.answerChallenge(ctx, tab, dialog)
 	}
 	page, judged, err := s.run.survey(ctx, tab, view.Extent{})
-	if err != nil || judged.verdict == signin.No {
+	if err != nil || judged.verdict == signin.No && !page.HasSignInBox() {
 		return err
 	}
 	user, password := page.SignInFields()

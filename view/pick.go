@@ -174,6 +174,12 @@ func (r *Reader) Select(ctx context.Context, tab *chrome.Tab, selector string) (
 	return page, nil
 }
 
+// HasSignInBox reports whether a page that is no sign-in has one beside its content.
+func (p *Page) HasSignInBox() bool {
+	user, password := p.SignInFields()
+	return user != 0 && password != 0 && slices.ContainsFunc(p.items, func(it item) bool { return it.number == password && it.Field.Aside })
+}
+
 // SignInFields are the numbers of a sign-in's fields, 0 for one that it does not show.
 func (p *Page) SignInFields() (user, password int) {
 	fields := only(p.listed(), func(l listed) bool { return l.Field != nil })

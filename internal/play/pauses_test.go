@@ -89,6 +89,7 @@ func TestScriptedSignIn(t *testing.T) {
 	j := newJob(t, map[string]string{
 		"/":       `<a href=/get>My account</a>`,
 		"/get":    `<title>Sign in</title><form action=/home>` + fields + `<button>Sign in</button></form>`,
+		"/box":    `<title>News</title><aside><form action=/home>` + fields + `<button>Sign in</button></form></aside><main><h1>News</h1>` + strings.Repeat("<p>A long story goes on here.", 60),
 		"/abroad": `<title>Sign in</title><form method=post action="` + other + `">` + fields + `<button>Sign in</button></form>`,
 		"/framed": `<title>Sign in</title><iframe src="` + other + `"></iframe>`,
 		"/two": `<title>Sign in</title><h1>Sign in</h1><input id=u type=email autocomplete=username aria-label=Email><input id=p type=password aria-label=Password hidden>
@@ -121,6 +122,7 @@ func TestScriptedSignIn(t *testing.T) {
 		code, tries int
 	}{
 		{"\n  - open: SITE\n  - click: My account" + signIn("SITE", "me") + signIn("SITE", "me"), "SHOP_PASSWORD goes to " + j.site, 0, 1},
+		{signIn("SITE/box", "me"), "", 0, 1},
 		{signIn("SITE/two", "me"), "", 0, 1},
 		{signIn("SITE/basic/", "me"), "", 0, 1},
 		{signIn("SITE/get", "you"), "still asks for the password", 1, 1},

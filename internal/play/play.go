@@ -56,7 +56,9 @@ func Play(ctx context.Context, p *procedure.Procedure, o Options) (Evidence, err
 	} else {
 		pl.steps(ctx)
 	}
-	pl.close(context.WithoutCancel(ctx))
+	if pl.run != "" || ctx.Err() != nil { // an open that was interrupted may have made a run all the same
+		pl.close(context.WithoutCancel(ctx))
+	}
 	pl.evidence.list(o.Out, pl.files)
 	data, _ := json.MarshalIndent(pl.evidence, "", "  ") // plain data always encodes
 	if _, err := folder.Save(p.Name+".evidence.json", record.Bytes(append(data, '\n'))); err != nil {
@@ -108,8 +110,9 @@ func (pl *player) steps(ctx context.Context) {
 
 // close ends the run, which writes its replay, guide and video.
 func (pl *player) close(ctx context.Context) {
-	if pl.run == "" {
-		return
+	if failure := pl.evidence.Error; failure != nil {
+		line := fmt.Sprintf("Step %d failed. %s", failure.Step, failure.Reason)
+		pl.Scripter.Script(ctx, pl.Owner.Who, api.ScriptArgs{Run: pl.run, Op: api.OpNote, Text: line}) // the evidence says so in any case
 	}
 	if pl.Video {
 		pl.say("Encoding the video.")

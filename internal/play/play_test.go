@@ -1,7 +1,6 @@
 package play_test
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -9,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -186,44 +186,35 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-// timed adds up the time spent in acts, which an agent's run would spend too.
-type timed struct {
-	api.Service
-	spent time.Duration
-}
-
-// BenchmarkStep reports what playing adds to the engine's own time for a step: finding its control, and keeping the evidence.
+// BenchmarkStep makes the same acts by number and from a procedure, and reports what playing adds to a step.
 func BenchmarkStep(b *testing.B) {
+	const steps = 20
 	p := producttest.Shared(b)
 	site := httptest.NewServer(demo.Handler())
 	defer site.Close()
-	steps := []procedure.Step{{Action: procedure.Open, Value: site.URL}}
-	for range b.N {
-		steps = append(steps, procedure.Step{Action: api.Hover, Control: "Filter", Timeout: procedure.DefaultTimeout})
+	ctx, who := b.Context(), p.Caller()
+	direct := func() {
+		filter := producttest.Control(b, producttest.WantOK(b, p.Link.Open(ctx, who, api.OpenArgs{URL: site.URL})).Page, "Filter")
+		for range steps {
+			producttest.WantOK(b, p.Link.Act(ctx, who, api.ActArgs{Step: api.Step{Action: api.Hover, Element: filter}}))
+		}
+		producttest.WantOK(b, p.Link.Close(ctx, who, api.CloseArgs{}))
 	}
-	engine := &timed{Service: p.Link}
-	began := time.Now()
-	e, err := play.Play(b.Context(), &procedure.Procedure{Name: "bench", Steps: steps},
-		play.Options{Owner: play.Owner{Service: engine, Who: p.Caller()}, Scripter: p.Link, Out: p.Workspace, Progress: io.Discard})
-	if err != nil || e.Error != nil {
-		b.Fatal(err, e.Error)
+	hovering := &procedure.Procedure{Name: "bench", Steps: append([]procedure.Step{{Action: procedure.Open, Value: site.URL}},
+		slices.Repeat([]procedure.Step{{Action: api.Hover, Control: "Filter", Timeout: procedure.DefaultTimeout}}, steps)...)}
+	options := play.Options{Owner: play.Owner{Service: p.Link, Who: who}, Scripter: p.Link, Out: p.Workspace, Progress: io.Discard}
+
+	direct() // Chrome's start is no part of either
+	var acting, playing time.Duration
+	for b.Loop() {
+		began := time.Now()
+		direct()
+		between := time.Now()
+		if e, err := play.Play(ctx, hovering, options); err != nil || e.Error != nil {
+			b.Fatal(err, e.Error)
+		}
+		acting, playing = acting+between.Sub(began), playing+time.Since(between)
 	}
-	b.ReportMetric((time.Since(began)-engine.spent).Seconds()*1000/float64(b.N), "added-ms/step")
-}
-
-func (t *timed) time(call func() api.Answer) api.Answer {
-	defer func(began time.Time) { t.spent += time.Since(began) }(time.Now())
-	return call()
-}
-
-func (t *timed) Open(ctx context.Context, who api.Caller, args api.OpenArgs) api.Answer {
-	return t.time(func() api.Answer { return t.Service.Open(ctx, who, args) })
-}
-
-func (t *timed) Act(ctx context.Context, who api.Caller, args api.ActArgs) api.Answer {
-	return t.time(func() api.Answer { return t.Service.Act(ctx, who, args) })
-}
-
-func (t *timed) Close(ctx context.Context, who api.Caller, args api.CloseArgs) api.Answer {
-	return t.time(func() api.Answer { return t.Service.Close(ctx, who, args) })
+	b.ReportMetric(acting.Seconds()*1000/float64(steps*b.N), "engine-ms/step")
+	b.ReportMetric((playing-acting).Seconds()*1000/float64(steps*b.N), "added-ms/step")
 }

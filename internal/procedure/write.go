@@ -185,7 +185,7 @@ func describe(c *journal.Control) string {
 // escape keeps text from being read as a variable.
 func escape(text string) string { return strings.ReplaceAll(text, "${", "$${") }
 
-var plainScalar = regexp.MustCompile(`^[\pL\pN](?:[\pL\pN "'(),./;=?@_+&%!-]|:[\pL\pN/])*$`)
+var plainScalar = regexp.MustCompile(`^[\pL\pN](?:[\pL\pN "'()\[\],./;=?@_+&%!-]|:[\pL\pN/])*$`)
 
 // scalar writes text so that YAML reads the same text back, with quotes only where they are needed.
 func scalar(text string) string {

@@ -105,7 +105,7 @@ func TestAnAgentsOwnSignInBecomesOneStep(t *testing.T) {
 
 func TestRecordedTextStaysText(t *testing.T) {
 	dir := t.TempDir()
-	awkward := rapid.SampledFrom([]string{"$", "${", "x", "}", ": ", ":", " #", " ", "\n", "\r", "\t", `"`, "'", `\`, "- ", "*", "&", "!", "%", ",", "?", "|", "no", "007", "css=", "\u00a0", "\u2028", "\ufeff", "😀"})
+	awkward := rapid.SampledFrom([]string{"$", "${", "x", "}", ": ", ":", " #", " ", "\n", "\r", "\t", `"`, "'", `\`, "- ", "*", "&", "!", "%", ",", "?", "|", "[", "]", "no", "007", "css=", "\u00a0", "\u2028", "\ufeff", "😀"})
 	texts := rapid.OneOf(rapid.String(), rapid.Map(rapid.SliceOf(awkward), func(s []string) string { return strings.Join(s, "") }))
 	rapid.Check(t, func(t *rapid.T) {
 		typed, name := texts.Draw(t, "typed"), texts.Draw(t, "name")
