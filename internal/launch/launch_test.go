@@ -36,8 +36,8 @@ func startWith(t *testing.T, o launch.Options) *launch.Process {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		p.Kill()
 		_ = p.Transport.Close()
+		<-p.Done()
 	})
 	return p
 }
@@ -187,8 +187,12 @@ func TestStartOvercomesWhatTheLastChromeLeft(t *testing.T) {
 	if launch.InUse(profile) {
 		t.Error("a killed Chrome's profile is in use")
 	}
+	socket, _ := os.Readlink(filepath.Join(profile, "SingletonSocket"))
 	if second := start(t, profile); second.Warning != "" {
 		t.Errorf("the warning came twice: %s", second.Warning)
+	}
+	if _, err := os.Stat(filepath.Dir(socket)); err == nil {
+		t.Errorf("the killed Chrome's folder is left: %s", filepath.Dir(socket))
 	}
 }
 

@@ -69,6 +69,12 @@ func awaitUnlocked(ctx context.Context, dir string) error {
 		return fmt.Errorf("another Chrome (process %d) has the profile %s open; close it first", holder(dir), dir)
 	}
 	removeDeadSocket(dir)
+	// A killed Chrome leaves its socket in a temporary folder. Nothing is lost if that stays.
+	if socket, err := os.Readlink(filepath.Join(dir, "SingletonSocket")); err == nil && filepath.Base(socket) == "SingletonSocket" {
+		for _, left := range []string{socket, filepath.Join(filepath.Dir(socket), "SingletonCookie"), filepath.Dir(socket)} {
+			_ = os.Remove(left)
+		}
+	}
 	for _, name := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie"} {
 		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
 			return err
