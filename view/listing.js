@@ -18,6 +18,8 @@
 
 const longestValue = 400;
 const mostOptions = 25;
+/** Icons that say nothing of what they do, where the control's id may. */
+const plainIcon = /^(caret|chevron|angle|arrow|plus|minus|circle|dots|ellipsis|bars|cog)\b.*\(icon\)$/;
 
 /** @param {Element} control @param {string} role @param {boolean} unseen @returns {Listing} */
 function listingOf(control, role, unseen) {
@@ -27,6 +29,7 @@ function listingOf(control, role, unseen) {
   /** @type {Listing} */
   const listing = { id: register(control, role, own, row, unseen), role, own, name: words.length ? `${own} (${words.join('; ')})`.trim() : own };
   if (fieldRoles.has(role)) describeField(control, listing, state);
+  else if (plainIcon.test(own) && /^[a-z_-]{4,}$/i.test(control.id)) listing.shows = `#${spelled(control.id).split(' ').slice(-3).join('-')}`;
   else if (control.hasAttribute('aria-label')) {
     const text = textOf(control, 60, nestedLists);
     if (hasWords(text) && !own.toLowerCase().includes(text.toLowerCase())) listing.shows = clip(text, 60);

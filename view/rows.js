@@ -60,11 +60,13 @@ function columnOf(cell) {
   return (table && columnsOf(table)[index]) ?? '';
 }
 
-/** The row's first cell with words, past checkboxes and icons. @param {Element} row */
+/** The row's first cell with words, past checkboxes, icons and a link that every row has. @param {Element} row */
 function firstCellOf(row) {
   for (let cell = row.firstElementChild; cell; cell = cell.nextElementSibling) {
     const text = textOf(cell, longestContext);
-    if (hasWords(text)) return clip(text, longestContext);
+    const isTool = cell.querySelector('button, [type=checkbox]') && cell.querySelector('a, button') && [row.previousElementSibling, row.nextElementSibling]
+      .some((other) => other?.children[/** @type {HTMLTableCellElement} */ (cell).cellIndex]?.textContent === cell?.textContent);
+    if (hasWords(text) && !isTool) return clip(text, longestContext);
   }
   return '';
 }
@@ -90,7 +92,8 @@ function firstTextOf(item, control) {
   for (let node, seen = 0; (node = texts.nextNode()) && seen < 30; seen++) {
     const text = tidy(node.nodeValue ?? '');
     const parent = node.parentElement;
-    if (hasWords(text) && parent && !control.contains(node) && !parent.closest('button, [role=button], select, textarea, script, style') && isShown(parent)) return clip(text, longestContext);
+    if (hasWords(text) && parent && !control.contains(node) && !parent.closest('button, [role=button], select, textarea, script, style')
+      && parent.closest('ul, ol') === item.closest('ul, ol') && isShown(parent)) return clip(text, longestContext);
   }
   return '';
 }
@@ -106,7 +109,7 @@ function placeOf(control, name) {
     const isHeader = tableRow.closest('thead') !== null || !tableRow.querySelector('td, [role=cell], [role=gridcell]');
     const row = isHeader ? '' : firstCellOf(tableRow);
     /** @param {string} word */
-    const adds = (word) => word && word.replace(/\s*[:：*]+$/, '') !== clip(name, longestContext);
+    const adds = (word) => word && word.replace(/\s*[:：*]+$/, '') !== clip(name, longestContext) && !(name.length > 20 && word.includes(name.slice(0, 20)));
     return { row, words: [columnOf(cell), row].filter((word) => adds(word) && !(isHeader && name.includes(word))) };
   }
   // A script-made field keeps its value in a hidden input.

@@ -197,7 +197,8 @@ class Walk {
       || box.width * box.height > this.width * this.height / 3 || (!scope.hand && (textLength > 2 * longestName || element.localName === 'canvas'));
     if (controls.some((item) => !item.made) || skipped !== this.skipped || delegates || !box.width || !box.height) return;
     if (!inside.length && !hasWords(nameOf(element, 'button')) && (!scope.hand || fieldBeside(element))) return;
-    if (element.closest('label')?.control) return;
+    const isBackdrop = !inside.length && Math.max(box.width, box.height) > 200 && !labelOf(element) && !hintOf(element) && !element.firstElementChild;
+    if (isBackdrop || element.closest('label')?.control) return;
     const text = this.items.splice(start).filter((item) => item.text);
     Object.assign(this.list(element, 'button', scope), { made: true });
     if (textLength > longestName) this.items.push(...text);

@@ -96,7 +96,7 @@ func (tr *traffic) begin(e network.EventRequestWillBeSent) {
 	}
 	switch {
 	case !tr.stepping || a.streak >= pollStreak:
-	case tr.loading:
+	case tr.loading && (e.Type == network.ResourceTypeXHR || e.Type == network.ResourceTypeFetch):
 		a.until = a.started.Add(loadWait)
 	default:
 		a.until = a.started.Add(requestWait)
