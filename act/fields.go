@@ -61,6 +61,12 @@ func (p *Plan) typeText(ctx context.Context) error {
 	if text == "" && !field.Filled && p.kind == "line" {
 		return nil
 	}
+	if p.kind == "code" && text != "" {
+		var taken bool
+		if err := p.Control.Frame.Call(ctx, &taken, "offerPaste", text); taken || err != nil {
+			return err
+		}
+	}
 	return p.tab.Await(ctx, p.write(text), nil)
 }
 

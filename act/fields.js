@@ -44,6 +44,16 @@ function focusControl(handle) {
   return focused && focused !== document.body || control === document.body ? { secret: !!focused && isSecret(focused) } : { problem: 'unfocused' };
 }
 
+/**
+ * Offers a code editor the text as a paste, which is the one input that it neither indents nor closes brackets in.
+ * The clipboard is not touched. @param {string} text @returns {boolean} whether the editor took it
+ */
+function offerPaste(text) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  return focusedElement()?.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true })) === false;
+}
+
 /** @param {Element} field */
 function announceChange(field) {
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));

@@ -32,6 +32,13 @@ func TestTypingAndChoosing(t *testing.T) {
 	s.sent("GET shop /hit", 0)
 }
 
+func TestACodeEditorGetsItsTextAsWritten(t *testing.T) {
+	s := onPage(t, `<div class=ace_editor style="height:99px"><textarea oninput="hit('typed')"
+		onpaste="line.textContent = event.clipboardData.getData('text/plain'); return false"></textarea><pre class=ace_line id=line>old</pre></div>`)
+	s.ok(s.act(s.typing("Code editor", "if (a) {\n  b();\n}")), `= "if (a) {\n  b();\n}"`)
+	s.sent("GET shop /hit", 0)
+}
+
 func TestSelectScrollsAScriptMadeDropdown(t *testing.T) {
 	s := newStage(t, nil)
 	if lines := body(s.ok(s.open("/dropdown"))); len(lines) != 1 {

@@ -41,7 +41,7 @@ func TestMain(m *testing.M) {
 
 // stage is a run on a site of its own. Every *.localhost name reaches the site, and each is another site.
 type stage struct {
-	*testing.T
+	testing.TB
 	run  *Run
 	who  api.Caller
 	mux  *http.ServeMux
@@ -58,9 +58,9 @@ type stage struct {
 const prelude = `<!doctype html><meta charset=utf-8><script>const hit = (what) => fetch('/hit/' + encodeURIComponent(what))</script>`
 
 // newStage serves pages by path, and testdata/pages for any other. "@other" in a page is that site's origin.
-func newStage(t *testing.T, pages map[string]string, policy ...api.Policy) *stage {
+func newStage(t testing.TB, pages map[string]string, policy ...api.Policy) *stage {
 	t.Helper()
-	s := &stage{T: t, mux: http.NewServeMux(), who: api.Caller{Member: "maya", Room: "test", Workspace: t.TempDir()}}
+	s := &stage{TB: t, mux: http.NewServeMux(), who: api.Caller{Member: "maya", Room: "test", Workspace: t.TempDir()}}
 	if len(policy) > 0 {
 		s.who.Policy = policy[0]
 	}
@@ -99,7 +99,7 @@ func newStage(t *testing.T, pages map[string]string, policy ...api.Policy) *stag
 }
 
 // onPage is a stage with one page, opened.
-func onPage(t *testing.T, page string, policy ...api.Policy) *stage {
+func onPage(t testing.TB, page string, policy ...api.Policy) *stage {
 	t.Helper()
 	s := newStage(t, map[string]string{"/": page}, policy...)
 	s.ok(s.open("/"))
@@ -111,6 +111,10 @@ func (s *stage) origin(name string) string {
 }
 
 func (s *stage) heard(answer api.Answer) api.Answer {
+	if _, timed := s.TB.(*testing.B); timed {
+		s.known = answer.Page + s.known[:min(len(s.known), 20_000)]
+		return answer
+	}
 	s.known, s.said = answer.Page+"\n"+s.known, s.said+answer.Text()+"\n"
 	s.Log(clip(answer.Text(), 1000))
 	return answer
