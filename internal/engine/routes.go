@@ -21,6 +21,7 @@ func (e *Engine) routes() http.Handler {
 	e.mcp = mcp.Handler(remoteService{e}, e.remoteCaller)
 
 	mux := http.NewServeMux()
+	mux.Handle("GET /{$}", http.RedirectHandler(e.url+"/live/runs", http.StatusFound)) // where `status` sends people
 	mux.Handle("/live/", e.live)
 	mux.Handle("/invite/", e.live)
 	mux.Handle("/mcp", e.asCall(e.mcp))

@@ -87,6 +87,10 @@ func TestTeamServerKeepsMembersApart(t *testing.T) {
 	producttest.WantError(t, maya.with("Roombrowser-Room: other").call("close", `{"gif":true}`), api.UnknownRun)
 	producttest.WantError(t, maya.open(strings.Replace(base, "127.0.0.1", "localhost", 1)+"/healthz"), api.BlockedSite)
 
+	if front := (client{t: t, base: base}).do("GET", "/", ""); front.status != 200 || strings.Contains(front.body, run) {
+		t.Errorf("the front page gave a stranger %+v", front)
+	}
+
 	head := producttest.WantOK(t, maya.call("close", `{"gif":true}`)).Head
 	closed := head.Closed[0]
 	if head.Workspace != filepath.Join(p.Workspace, "members", "maya") {
