@@ -22,7 +22,7 @@ const changeObserver = new MutationObserver((changes) => {
     changeCount++;
     lastChange = performance.now();
   }
-  changeWaiters.forEach((wake) => wake());
+  for (const wake of changeWaiters) wake();
 });
 
 /** @param {Node} root */

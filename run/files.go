@@ -48,25 +48,25 @@ func (r *Run) uploadPath(name string) (string, error) {
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(workspace, name)
 	}
-	real, err := filepath.EvalSymlinks(name)
+	resolved, err := filepath.EvalSymlinks(name)
 	if err != nil {
 		return "", refusal
 	}
-	inside, err := filepath.Rel(workspace, real)
+	inside, err := filepath.Rel(workspace, resolved)
 	hidden := func(part string) bool { return strings.HasPrefix(part, ".") }
 	if err != nil || slices.ContainsFunc(strings.Split(filepath.ToSlash(inside), "/"), hidden) || hidden(filepath.Base(name)) {
 		return "", refusal
 	}
-	if info, err := os.Stat(real); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(resolved); err != nil || !info.Mode().IsRegular() {
 		return "", refusal
 	}
-	return real, nil
+	return resolved, nil
 }
 
 // Downloaded moves a download into the workspace.
 func (e events) Downloaded(download chrome.Download) {
 	if download.Ours {
-		defer os.Remove(download.Path) //nolint:errcheck // the next start of Chrome empties the folder
+		defer os.Remove(download.Path)
 	}
 	saved, err := "", download.Err
 	if err == nil && !e.chromeIsHere() {
@@ -92,7 +92,7 @@ func (r *Run) saveDownload(download chrome.Download) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer source.Close() //nolint:errcheck // only read
+	defer source.Close()
 	return r.saveFile(downloadFolder, download.Name, source)
 }
 
@@ -104,7 +104,7 @@ func (r *Run) saveFile(folder, name string, content io.Reader) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer root.Close() //nolint:errcheck // holds no data
+	defer root.Close()
 	if err := root.MkdirAll(folder, 0o755); err != nil {
 		return "", err
 	}
@@ -113,7 +113,7 @@ func (r *Run) saveFile(folder, name string, content io.Reader) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer root.Remove(partial) //nolint:errcheck // it has no such name once linked and removed
+	defer root.Remove(partial)
 	_, err = io.Copy(file, content)
 	if err = errors.Join(err, file.Close()); err != nil {
 		return "", err

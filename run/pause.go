@@ -88,12 +88,12 @@ func (r *Run) recordPause(c *call) {
 }
 
 func pauseLine(q *question) string {
-	switch {
-	case q.Kind == api.Asked:
+	switch q.Kind {
+	case api.Asked:
 		return "Asked: " + clip(q.Reason, 200)
-	case q.Kind == api.SignIn:
+	case api.SignIn:
 		return "Paused for a person to fill in " + quoted(q.Control)
-	case q.Kind == api.LeavingSite:
+	case api.LeavingSite:
 		return "Paused before leaving for " + q.site
 	}
 	return strings.TrimSuffix("Paused for approval: "+q.Control, ": ")

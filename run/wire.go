@@ -92,7 +92,7 @@ func (r *Run) questionAbout(request *chrome.Request) *question {
 	guest := r.control.member != "" && !ownersOwn
 	switch {
 	case w.caused(request.Tab):
-	case guest && (w == nil || !w.approved || !w.isOn()), strict && !(w.isOn() && w.approved):
+	case guest && (w == nil || !w.approved || !w.isOn()), strict && (!w.isOn() || !w.approved):
 		w = &stepWatch{evidence: guard.Step{Action: "person", URL: request.Tab.Now().URL}, byPerson: true}
 		if r.watching.isOn() && !guest {
 			w = r.watching

@@ -72,7 +72,7 @@ function formEvidence(form, submitter, hide) {
   /** @param {HTMLInputElement} field */
   const describe = (field) => {
     const secret = isSecret(field);
-    const value = /^(checkbox|radio)$/.test(field.type) ? (field.checked ? 'on' : 'off') : secret ? '' : valueOf(field, longestValue);
+    const value = /^(checkbox|radio)$/.test(field.type) ? (field.checked ? 'on' : 'off') : secret ? '' : heldBy(field, longestValue);
     return { name: nameOf(field, roleOf(field)), type: field.type, value: hide(clip(value, longestValue)), secret };
   };
   return {

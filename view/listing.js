@@ -44,7 +44,7 @@ function describeField(control, listing, state) {
   const field = fieldOf(control);
   const secret = isSecret(field);
   if (secret) state.unshift(field.value ? 'secret filled' : 'secret');
-  else listing.value = clip(valueOf(control, longestValue), field.localName === 'input' ? longestValue : 5 * longestValue) || undefined;
+  else listing.value = clip(heldBy(control, longestValue), field.localName === 'input' ? longestValue : 5 * longestValue) || undefined;
   if (listing.value === listing.own) listing.value = field.matches(fields) && faceOf(control) === control ? listing.value : undefined;
   const placeholder = tidy(attribute(field, 'placeholder') || (faceOf(control).querySelector('[class*=placeholder i]')?.textContent ?? ''));
   if (!listing.value && placeholder && placeholder !== listing.own) listing.shows = clip(placeholder, 60);

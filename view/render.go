@@ -90,10 +90,11 @@ func (p *Page) controlLine(it item) string {
 		text += " " + it.State
 	}
 	if len(it.Options) > 0 {
-		text += " options:"
-		for _, option := range it.Options {
-			text += " " + fence.Quote(option)
+		quoted := make([]string, len(it.Options))
+		for i, option := range it.Options {
+			quoted[i] = fence.Quote(option)
 		}
+		text += " options: " + strings.Join(quoted, " ")
 		if rest := it.OptionCount - len(it.Options); rest > 0 {
 			text += fmt.Sprintf(" and %d more", rest)
 		}

@@ -118,7 +118,7 @@ function stateOf(control, role) {
 }
 
 /** What a field holds. The caller has made sure that it is not secret. @param {Element} control @param {number} most */
-function valueOf(control, most) {
+function heldBy(control, most) {
   if (control instanceof HTMLSelectElement) return [...control.selectedOptions].map((option) => tidy(option.label)).join(', ');
   if (control.matches(codeEditors)) {
     return [...control.querySelectorAll('.CodeMirror-line, .ace_line, .view-line')].map((line) => line.textContent).join('\n');

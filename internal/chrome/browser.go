@@ -150,7 +150,7 @@ func (b *Browser) OpenTab(ctx context.Context, setup *Setup) (*Tab, error) {
 	delete(b.claimed, made.TargetID)
 	b.mu.Unlock()
 	if err != nil {
-		Send(b.session, target.CloseTarget, target.CloseTargetParams{TargetID: made.TargetID})
+		Send(b.session, target.CloseTarget, target.CloseTargetParams(made))
 		return nil, err
 	}
 	tab := b.newTab(made.TargetID, b.conn.session(attached.SessionID), setup, nil)

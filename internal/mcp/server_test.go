@@ -101,7 +101,9 @@ func TestCallEndsWithItsCancellationOrTheInput(t *testing.T) {
 		_, _ = io.WriteString(send, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"browser_close"}}`+"\r\n")
 		<-started
 		_, _ = io.WriteString(send, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`+"\n")
-		<-ended
+		if err := <-ended; !errors.Is(err, context.Canceled) {
+			t.Errorf("the first call ended with %v", err)
+		}
 		_, _ = io.WriteString(send, `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"browser_close"}}`+"\n")
 		<-started
 	}()
