@@ -113,7 +113,7 @@ func (r *Run) saveFile(folder, name string, content io.Reader) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer root.Remove(partial)
+	defer root.Remove(partial) //nolint:errcheck // it is gone if the copy succeeded
 	_, err = io.Copy(file, content)
 	if err = errors.Join(err, file.Close()); err != nil {
 		return "", err
