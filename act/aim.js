@@ -62,15 +62,14 @@ function describeCover(cover) {
 
 /**
  * Scrolls the control into reach and returns a point on it, or what covers it.
- * @param {Element} control @param {boolean} centre scroll even if it seems in reach: the page round this frame says otherwise
+ * @param {Element} control @param {(ScrollLogicalPosition | '')[]} blocks where to try it, '' for where it is: sticky bars may cover the middle or an end
  * @returns {Promise<{point: Point} | {problem: string, by: string}>}
  */
-async function reach(control, centre) {
+async function reach(control, blocks) {
   const face = faceOf(control);
   /** @type {Point | undefined} */
   let tried;
-  // Sticky bars cover the top or the bottom, so try each end too.
-  for (const block of /** @type {(ScrollLogicalPosition | '')[]} */ ([centre ? 'center' : '', 'center', 'end', 'start'])) {
+  for (const block of blocks) {
     if (block) face.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
     await holdStill(face, !!block);
     const points = pointsOn(face);
@@ -98,13 +97,13 @@ function targetOf(control) {
 
 /**
  * Begins a step on a listed control.
- * @param {Handle} handle @param {{enabled: boolean, point: boolean, centre: boolean}} needs
+ * @param {Handle} handle @param {{enabled: boolean, point: boolean, centre: boolean, still: boolean}} needs
  */
 async function aim(handle, needs) {
   const control = controlOf(handle);
   if (!control) return { problem: 'gone' };
   if (needs.enabled && isDisabled(control)) return { problem: 'disabled' };
-  const reached = needs.point ? await reach(control, needs.centre) : {};
+  const reached = needs.point ? await reach(control, needs.still ? [''] : [needs.centre ? 'center' : '', 'center', 'end', 'start']) : {};
   beginStep();
   return controlOf(handle) ? { ...reached, ...targetOf(control) } : { problem: 'gone' };
 }
@@ -130,7 +129,7 @@ function aimAt(point) {
     const { x, y, scale } = placementOf(element);
     return { frame, point: point && { x: (point.x - x) / scale, y: (point.y - y) / scale } };
   }
-  columnCache.clear();
+  forgetTables();
   const control = element && controlAround(element);
   return { point, ...control && targetOf(control) };
 }

@@ -2,24 +2,17 @@ package act
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
-	"time"
 	"unicode"
 
-	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/input"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
 )
 
-const (
-	// keyed is how many of a text's last characters are typed key by key. What comes before them is inserted whole.
-	keyed = 64
-
-	chooserWait = 3 * time.Second
-)
+// keyed is how many of a text's last characters are typed key by key. What comes before them is inserted whole.
+const keyed = 64
 
 func (p *Plan) press(ctx context.Context) error {
 	if p.step.Element > 0 {
@@ -27,8 +20,6 @@ func (p *Plan) press(ctx context.Context) error {
 			return err
 		}
 	}
-	_, stop := interceptChooser(p.tab)
-	defer stop()
 	return p.tab.Await(ctx, p.key.strike(p.tab), nil)
 }
 
@@ -99,10 +90,10 @@ func (p *Plan) write(text string) *chrome.Reply {
 	return last
 }
 
-// Verify checks, once the page has settled, that typed text stayed.
+// Verify checks, once the page has settled, that a click reached its control and that typed text stayed.
 func (p *Plan) Verify(ctx context.Context) error {
 	if p.step.Action != api.Type || p.Evidence.Key != "" || p.tab.Navigating() {
-		return nil
+		return p.checkPress(ctx)
 	}
 	if _, err := p.ask(ctx, "holdsText", p.step.Typed()); !cutShort(err) {
 		return err
@@ -159,34 +150,4 @@ func (p *Plan) openTo(ctx context.Context) (target, error) {
 		}
 	}
 	return find(true)
-}
-
-func (p *Plan) upload(ctx context.Context) error {
-	files := dom.SetFileInputFilesParams{Files: []string{p.step.File}}
-	give := func(s *chrome.Session) error {
-		return p.tab.Await(ctx, chrome.Start(s, dom.SetFileInputFiles, files), nil)
-	}
-	if p.kind == "file" {
-		handle, _ := json.Marshal(p.Control.Handle) // plain data always encodes
-		field, err := p.Control.Frame.Evaluate(ctx, "fieldElement("+string(handle)+")")
-		if err != nil {
-			return err
-		}
-		files.ObjectID = field.ObjectID
-		return give(p.Control.Frame.Session())
-	}
-	opened, stop := interceptChooser(p.tab)
-	defer stop()
-	if err := p.clickOn(ctx, p.aimed()); err != nil {
-		return err
-	}
-	select {
-	case c := <-opened:
-		files.BackendNodeID = c.BackendNodeID
-		return give(c.session)
-	case <-time.After(chooserWait):
-		return api.Errorf(api.NoEffect, "That control opened no file chooser. Upload to a file input, or to the button that opens the chooser.")
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

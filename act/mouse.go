@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/page"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
@@ -50,17 +49,19 @@ func (p *Plan) click(ctx context.Context) error {
 		_, err := p.ask(ctx, "focusControl")
 		return err
 	}
-	chosen, stop := interceptChooser(p.tab)
-	defer stop()
-	err := p.clickOn(ctx, p.aimed())
-	if len(chosen) > 0 {
-		p.Note = "That opens a file chooser: give it a file with the action upload."
-	}
-	return err
+	return p.pressOn(ctx, p.aimed()) // Verify asks where it landed
 }
 
-// clickOn clicks, and checks that the press reached the control if the step named one.
+// clickOn clicks, and checks that the press reached the control.
 func (p *Plan) clickOn(ctx context.Context, on target) error {
+	if err := p.pressOn(ctx, on); err != nil {
+		return err
+	}
+	return p.checkPress(ctx)
+}
+
+// pressOn sends a click. If the step named a control, the page script swallows a press that misses it.
+func (p *Plan) pressOn(ctx context.Context, on target) error {
 	button, clicks := input.MouseButton("left"), int64(1)
 	switch p.step.Action {
 	case api.RightClick:
@@ -68,8 +69,8 @@ func (p *Plan) clickOn(ctx context.Context, on target) error {
 	case api.DoubleClick:
 		clicks = 2
 	}
-	checked := p.step.Element > 0
-	if checked {
+	if p.step.Element > 0 {
+		p.pressed = on.frame
 		if _, err := ask(ctx, on.frame, "expectPress", on.Handle); err != nil {
 			return err
 		}
@@ -80,12 +81,17 @@ func (p *Plan) clickOn(ctx context.Context, on target) error {
 		setButton(p.tab, on.Point, button, true, n+1)
 		last = setButton(p.tab, on.Point, button, false, n+1)
 	}
-	if err := p.tab.Await(ctx, last, nil); err != nil || !checked || p.tab.Navigating() {
-		return err
+	return p.tab.Await(ctx, last, nil)
+}
+
+func (p *Plan) checkPress(ctx context.Context) error {
+	frame := p.pressed
+	if p.pressed = nil; frame == nil || p.tab.Navigating() {
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, outcomeWait)
 	defer cancel()
-	if _, err := ask(ctx, on.frame, "pressOutcome"); api.CodeOf(err) == api.Covered {
+	if _, err := ask(ctx, frame, "pressOutcome"); api.CodeOf(err) == api.Covered {
 		return err
 	}
 	return nil // a page that has gone or is busy has taken the press
@@ -152,30 +158,6 @@ func (p *Plan) scroll(ctx context.Context) error {
 			p.Note = "It does not scroll further that way."
 		}
 		return err
-	}
-}
-
-// chooser is a file chooser that a page has opened.
-type chooser struct {
-	page.EventFileChooserOpened
-	session *chrome.Session
-}
-
-// interceptChooser keeps Chrome's own file chooser shut, until stop is called.
-func interceptChooser(tab *chrome.Tab) (opened chan chooser, stop func()) {
-	opened = make(chan chooser, 1)
-	stops := map[*chrome.Session]func(){}
-	for _, frame := range tab.Frames() {
-		if s := frame.Session(); stops[s] == nil {
-			stops[s] = chrome.On(s, page.FileChooserOpened, func(e page.EventFileChooserOpened) { offer(opened, chooser{e, s}) })
-			chrome.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
-		}
-	}
-	return opened, func() {
-		for s, stop := range stops {
-			chrome.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{})
-			stop()
-		}
 	}
 }
 

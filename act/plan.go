@@ -49,6 +49,9 @@ type Plan struct {
 	key  keystroke
 	at   point // in the main frame's pixels
 	end  point // of a drag to coordinates
+
+	pressed  *chrome.Frame // where a press has yet to be checked
+	choosers chan chooser
 }
 
 type point struct {
@@ -67,6 +70,7 @@ type needs struct {
 	Enabled bool `json:"enabled"`
 	Point   bool `json:"point"` // in reach of the pointer
 	Centre  bool `json:"centre"`
+	Still   bool `json:"still"` // without scrolling
 }
 
 var reachable = needs{Enabled: true, Point: true}
@@ -87,8 +91,9 @@ var actions = map[string]action{
 // IsInput reports whether Prepare takes the action.
 func IsInput(action string) bool { return actions[action].do != nil }
 
-// Prepare aims a step. It may scroll, and sends no input. An upload's File must be an absolute path.
-func Prepare(ctx context.Context, tab *chrome.Tab, reader *view.Reader, step api.Step) (*Plan, error) {
+// Prepare aims a step, and sends no input. If it must scroll, it first calls beforeScroll, which may be nil.
+// An upload's File must be an absolute path.
+func Prepare(ctx context.Context, tab *chrome.Tab, reader *view.Reader, step api.Step, beforeScroll func()) (*Plan, error) {
 	p := &Plan{tab: tab, step: step, Evidence: guard.Step{Action: step.Action, Option: step.Option, URL: tab.Now().URL}}
 	var err error
 	if step.Action == api.Press {
@@ -105,7 +110,13 @@ func Prepare(ctx context.Context, tab *chrome.Tab, reader *view.Reader, step api
 	var found target
 	switch {
 	case step.Element > 0:
-		found, err = aimNumber(ctx, tab, reader, step.Element, actions[step.Action].needs)
+		wanted := actions[step.Action].needs
+		wanted.Still = beforeScroll != nil
+		if found, err = aimNumber(ctx, tab, reader, step.Element, wanted); wanted.Still && api.CodeOf(err) == api.Covered {
+			beforeScroll()
+			wanted.Still = false
+			found, err = aimNumber(ctx, tab, reader, step.Element, wanted)
+		}
 	case step.Action == api.Press:
 		found, err = aimAt(ctx, tab, nil)
 	case step.Action != api.Scroll:
@@ -226,7 +237,7 @@ func aimHandle(ctx context.Context, frame *chrome.Frame, handle view.Handle, wan
 			at, err = outOfFrames(ctx, frame, found.Point)
 			found.moveTo(at)
 		}
-		if api.CodeOf(err) != api.Covered || wanted.Centre && time.Now().After(end) {
+		if api.CodeOf(err) != api.Covered || wanted.Still || wanted.Centre && time.Now().After(end) {
 			return found, err
 		}
 	}

@@ -47,12 +47,18 @@ function beginStep() {
 /** Whether a timer of the step, of at most that delay, has yet to fire. @param {number} longest */
 const timersPending = (longest) => !performance.dispatchEvent(new CustomEvent('roombrowser:timers', { detail: longest, cancelable: true }));
 
-/** Resolves once a frame has been drawn. A frame that is off screen draws none. @returns {Promise<unknown>} */
-function nextFrame() {
+/** Resolves once a frame has been drawn. A frame that is off screen draws none, so it waits that many ms at most. @returns {Promise<unknown>} */
+function nextFrame(most = 50) {
   return new Promise((done) => {
-    const fallback = setTimeout(done, 50);
+    const fallback = setTimeout(done, most);
     requestAnimationFrame(() => { clearTimeout(fallback); setTimeout(done); });
   });
+}
+
+/** The next frame may have been begun before Chrome's last command got here. The one after it cannot. */
+async function freshFrame() {
+  await nextFrame(1000);
+  await nextFrame(1000);
 }
 
 /** @param {EventTarget} target @param {string} name @param {number} most */

@@ -91,6 +91,11 @@ func quiet(ctx context.Context, frames []*chrome.Frame, timer int, end time.Time
 	return parsed, err
 }
 
+// FreshFrame waits until the tab's page has drawn a frame that knows of every command sent so far.
+func FreshFrame(ctx context.Context, tab *chrome.Tab) error {
+	return tab.Main().Call(ctx, nil, "freshFrame")
+}
+
 // NextChange waits until the tab's page changes, or for that long.
 func NextChange(ctx context.Context, tab *chrome.Tab, most time.Duration) error {
 	if err := tab.Main().Call(ctx, nil, "nextChange", most.Milliseconds()); !errors.Is(err, chrome.ErrNavigated) {

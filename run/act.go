@@ -104,7 +104,6 @@ func (r *Run) step(ctx context.Context, c *call, step api.Step, confirmed bool) 
 	if err := r.mayStep(); err != nil {
 		return err
 	}
-	r.awaitPicture(ctx)
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
 	if repeated, err := r.repeat(ctx, c, step, confirmed); repeated || err != nil {

@@ -26,7 +26,7 @@ func (r *Run) input(ctx context.Context, c *call, tab *chrome.Tab, step api.Step
 			return err
 		}
 	}
-	plan, err := act.Prepare(ctx, tab, r.reader, aimed)
+	plan, err := act.Prepare(ctx, tab, r.reader, aimed, func() { r.awaitPicture(ctx) })
 	if err != nil {
 		return err
 	}

@@ -28,8 +28,12 @@ var errCaught = errors.New("something that the step set off waits for the owner"
 
 // perform does a step with the wire watched, lets the page settle, judges and reads it, and records the step.
 func (r *Run) perform(ctx context.Context, c *call, d deed) error {
+	r.awaitPicture(ctx)
 	r.stageDeed(ctx, &d)
 	err := r.underWatch(ctx, d.watch, func(ctx context.Context) error {
+		if d.plan != nil {
+			defer d.plan.HoldChoosers()()
+		}
 		if err := d.do(ctx); err != nil && !movedOn(err) {
 			return err
 		}

@@ -70,7 +70,7 @@ func (r *Run) SetController(member string) {
 // pictureTakeover pictures the page as the person left it. The caller holds the lock.
 func (r *Run) pictureTakeover(n int) {
 	tab, earlier := r.tabs.current, r.album.stored
-	taking, stored := &shot{taken: make(chan struct{})}, make(chan struct{})
+	taking, stored := &shot{fixed: make(chan struct{})}, make(chan struct{})
 	if tab == nil || !r.spawn(func() {
 		defer close(stored)
 		ctx, cancel := context.WithTimeout(r.life, pictureWait)
@@ -80,8 +80,8 @@ func (r *Run) pictureTakeover(n int) {
 		_, _, _ = r.survey(ctx, tab, glimpse) // a page that could not be judged is not pictured
 		var missing string
 		r.locked(func() { missing = r.whyUnpictured() })
-		<-s.taken
-		close(taking.taken)
+		<-s.fixed
+		close(taking.fixed)
 		if earlier != nil {
 			<-earlier
 		}

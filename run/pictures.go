@@ -3,7 +3,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -26,6 +25,7 @@ type album struct {
 
 // shot is a picture that is being taken. Its other fields may be read once taken is closed.
 type shot struct {
+	fixed    chan struct{} // closes when the next step can no longer show in it
 	taken    chan struct{}
 	document int
 	plan     *act.Plan
@@ -38,33 +38,55 @@ type shot struct {
 
 // shoot starts to take a picture of the tab.
 func (r *Run) shoot(tab *chrome.Tab, control view.Control) *shot {
-	s := &shot{taken: make(chan struct{}), document: tab.Now().Document}
+	s := &shot{fixed: make(chan struct{}), taken: make(chan struct{}), document: tab.Now().Document}
+	var finish func(context.Context) ([]byte, error)
+	if !r.isMasking() && !tab.Now().Blocked {
+		finish = tab.BeginScreenshot()
+	}
 	go func() {
 		defer close(s.taken)
 		ctx, cancel := context.WithTimeout(r.life, pictureWait)
 		defer cancel()
-		var glance view.Glance
-		var glanceErr error
-		var glancing sync.WaitGroup
-		glancing.Go(func() { glance, glanceErr = r.reader.Glance(ctx, tab, control) })
-		jpeg, err := r.maskedScreenshot(ctx, tab)
-		if glancing.Wait(); glance.Asks || len(glance.Secrets) > 0 {
-			r.log.SawSecretField(tab)
+		glance, err := r.fix(ctx, s, tab, control, finish != nil)
+		if close(s.fixed); err != nil {
+			cancel()
 		}
-		if s.err = errors.Join(err, glanceErr); s.err == nil && tab.Now().Document != s.document {
-			s.err = chrome.ErrNavigated // nobody has judged what it shows
+		if finish != nil {
+			s.jpeg, s.err = finish(ctx)
 		}
-		if s.err != nil {
-			return
-		}
-		if s.jpeg, s.box = jpeg, glance.Boxes[0]; len(glance.Secrets) > 0 {
-			s.jpeg, s.err = picture.Mask(jpeg, glance.Secrets)
+		if s.err = cmp.Or(err, s.err); s.err == nil {
+			s.box = glance.Boxes[0]
+			s.jpeg, s.err = picture.Mask(s.jpeg, glance.Secrets)
 		}
 	}()
 	return s
 }
 
-// shootStep starts the picture of the page after a step. The next step's input waits until it is taken.
+// fix returns once nothing that the page does can change the picture, with where things are on it.
+func (r *Run) fix(ctx context.Context, s *shot, tab *chrome.Tab, control view.Control, begun bool) (glance view.Glance, err error) {
+	var glanceErr error
+	var glancing sync.WaitGroup
+	glancing.Go(func() { glance, glanceErr = r.reader.Glance(ctx, tab, control) })
+	if begun {
+		err = act.FreshFrame(ctx, tab)
+	} else {
+		s.jpeg, err = r.maskedScreenshot(ctx, tab)
+	}
+	if glancing.Wait(); glance.Asks || len(glance.Secrets) > 0 {
+		r.log.SawSecretField(tab)
+	}
+	if err = cmp.Or(err, glanceErr); err == nil && tab.Now().Document != s.document {
+		err = chrome.ErrNavigated // nobody has judged what it shows
+	}
+	return glance, err
+}
+
+func (r *Run) isMasking() (masking bool) {
+	r.locked(func() { masking = r.stage.isMasking() || r.stage.blackout })
+	return masking
+}
+
+// shootStep starts the picture of the page after a step. The next step's input waits until it is fixed.
 func (r *Run) shootStep(tab *chrome.Tab, plan *act.Plan) *shot {
 	var control view.Control
 	if plan != nil {
@@ -141,12 +163,12 @@ func (r *Run) storePicture(n int, s *shot, missing string, asBefore bool) {
 	_ = r.config.Journal.Miss(n, cmp.Or(missing, journal.MissingFailed))
 }
 
-// awaitPicture waits until the latest step's picture has been taken, so that it shows nothing of the next step.
+// awaitPicture waits until the latest step's picture is fixed, so that it shows nothing of the next step.
 func (r *Run) awaitPicture(ctx context.Context) {
 	var latest *shot
 	r.locked(func() { latest = r.album.latest })
 	if latest != nil {
-		await(ctx, latest.taken)
+		await(ctx, latest.fixed)
 	}
 }
 

@@ -107,7 +107,7 @@ func (r *Run) watchGuest(ctx context.Context, tab *chrome.Tab, in personsInput) 
 	}
 	w := &stepWatch{evidence: guard.Step{Action: "person", URL: tab.Now().URL}, byPerson: true}
 	if step, ok := stepOf(in.Input, tab.Device()); ok {
-		if plan, err := act.Prepare(ctx, tab, r.reader, step); err == nil {
+		if plan, err := act.Prepare(ctx, tab, r.reader, step, nil); err == nil {
 			w.step, w.evidence, w.plan = step, plan.Evidence, plan
 		}
 	}

@@ -128,7 +128,7 @@ func (s *signingIn) fill(ctx context.Context, tab *chrome.Tab, page *view.Page, 
 		if field.number == 0 || *field.sent {
 			continue
 		}
-		plan, err := act.Prepare(ctx, tab, s.run.reader, api.Step{Action: api.Type, Element: field.number, Text: &field.text})
+		plan, err := act.Prepare(ctx, tab, s.run.reader, api.Step{Action: api.Type, Element: field.number, Text: &field.text}, nil)
 		if err == nil {
 			err = s.checkField(ctx, plan)
 		}
@@ -144,7 +144,7 @@ func (s *signingIn) fill(ctx context.Context, tab *chrome.Tab, page *view.Page, 
 	if last.Evidence.Control.Form == nil { // then Enter may do nothing
 		submit = cmp.Or(signInButton(page), submit)
 	}
-	plan, err := act.Prepare(ctx, tab, s.run.reader, submit)
+	plan, err := act.Prepare(ctx, tab, s.run.reader, submit, nil)
 	if err != nil {
 		return err
 	}

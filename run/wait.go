@@ -21,6 +21,9 @@ const (
 // wait waits for the person if the run does, else for some text, else for any change.
 func (r *Run) wait(ctx context.Context, c *call, step api.Step) error {
 	end := time.Now().Add(longestWait)
+	if c.who.Turn != nil && r.awaitsChat() {
+		return errPaused
+	}
 	if waits, _ := r.waitsForPerson(); waits || r.hasAnswer() {
 		if err := r.awaitPerson(ctx, end); err != nil {
 			return err
@@ -37,7 +40,6 @@ func (r *Run) wait(ctx context.Context, c *call, step api.Step) error {
 			return err
 		}
 	}
-	r.awaitPicture(ctx)
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
 	return r.perform(ctx, c, deed{entry: entryOf(step, nil), watch: &stepWatch{unjudged: true}, do: func(ctx context.Context) error {
@@ -82,6 +84,13 @@ func (r *Run) waitsForPerson() (bool, <-chan struct{}) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.waitingPause() != nil || r.control.member != "", r.changed
+}
+
+// awaitsChat reports whether an approval is open. In a room it comes with a later turn, which waiting would only put off.
+func (r *Run) awaitsChat() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.question.isOpen() && !r.question.isPersonsTurn()
 }
 
 // hasAnswer reports whether the owner has answered a question whose step has yet to be repeated.

@@ -10,6 +10,7 @@ function tellRun(name) {
 const listening = new WeakSet();
 /** Shadow roots by host, closed ones too. @type {WeakMap<Element, ShadowRoot>} */
 const shadows = new WeakMap();
+let hasShadows = false;
 
 /** @param {string} what @param {(node: any) => void} take */
 function onHook(what, take) {
@@ -20,7 +21,11 @@ onHook('shadow', meetShadow);
 for (const name of ['print', 'passkey', 'passkey-done']) onHook(name, () => tellRun(name));
 
 /** @param {Element} element */
-const shadowOf = (element) => element.shadowRoot ?? shadows.get(element);
+function shadowOf(element) {
+  const root = element.shadowRoot ?? shadows.get(element);
+  hasShadows ||= !!root;
+  return root;
+}
 
 /** Empty elements that something fills: perhaps a closed root from the page's HTML, which no hook sees. @type {Element[]} */
 const suspects = [];
@@ -64,6 +69,7 @@ function parentOf(element) {
 
 /** The element itself or the nearest above it that fits. @param {Element | null} element @param {string} selector */
 function nearest(element, selector) {
+  if (!hasShadows) return element?.closest(selector) ?? null;
   while (element && !element.matches(selector)) element = parentOf(element);
   return element;
 }
@@ -108,6 +114,8 @@ const wordless = new Set(['script', 'style', 'noscript', 'template', 'select', '
  * @param {Element} element @param {number} [most] @param {string} [without] a selector for parts to leave out
  */
 function textOf(element, most = 120, without = '') {
+  const only = element.firstChild;
+  if (only instanceof Text && !only.nextSibling && !hasShadows) return tidy(only.data);
   let text = '';
   /** @param {Element} parent */
   const gather = (parent) => {

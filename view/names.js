@@ -9,6 +9,7 @@ const hasWords = (text) => /[\p{L}\p{N}]/u.test(text);
 
 /** The name that the page's author gave on purpose. @param {Element} element @returns {string} */
 function labelOf(element) {
+  if (!element.matches(`${fields}, [aria-label], [aria-labelledby]`)) return '';
   const root = /** @type {Document} */ (element.getRootNode());
   const labelledBy = attribute(element, 'aria-labelledby').split(/\s+/).flatMap((id) => (id && root.getElementById?.(id)) || []);
   const labels = element.matches(fields) ? [...(/** @type {HTMLInputElement} */ (element).labels ?? [])] : [];

@@ -42,7 +42,7 @@ function controlOf(handle) {
   const element = elementOf(handle);
   const entry = entries.get(handle.id);
   if (!element || !entry) return undefined;
-  columnCache.clear();
+  forgetTables();
   const name = nameOf(element, entry.role);
   // A counter or a price may tick, but in a list other digits are another item.
   /** @param {string} text */

@@ -54,7 +54,7 @@ function isTuckedAway(field) {
 
 /** The element that holds a control's value and takes its keys. @param {Element} control @returns {Element} */
 function fieldOf(control) {
-  if (control.matches(fields)) return control;
+  if (control.matches(fields) || (!control.firstElementChild && control.localName !== 'label')) return control;
   if (control.matches(codeEditors)) return control.querySelector('.native-edit-context, textarea') ?? control;
   return standsFor(control) ?? (/** @type {HTMLElement} */ (control).isContentEditable ? control : control.querySelector(fields)) ?? control;
 }
@@ -79,7 +79,7 @@ const handCursor = /^(pointer|grab|move)$/;
 
 /** Whether a class such as menu-item-selected or is-open says so. @param {Element | null} element @param {RegExp} state */
 function classSays(element, state) {
-  return !!element && [...element.classList].some((name) => state.test(name) && !/[:[]|(^|-)(not?|un)-|child|parent/.test(name));
+  return !!element?.getAttribute('class') && [...element.classList].some((name) => state.test(name) && !/[:[]|(^|-)(not?|un)-|child|parent/.test(name));
 }
 
 /** @param {Element} control */
@@ -88,9 +88,17 @@ function isDisabled(control) {
     || classSays(control, /(^|[-_])disabled$/);
 }
 
+/** Whether a link or button has nothing that could give it a state. Most have not, and this is quick to tell. @param {Element} control */
+function isPlain(control) {
+  return (control.localName === 'a' || control.localName === 'button') && !control.firstElementChild && !control.parentElement?.hasAttribute('class')
+    && control.getAttributeNames().every((name) => name === 'href' || name === 'type' || name === 'onclick') && !control.closest(':disabled, [aria-disabled], [aria-sort]');
+}
+
 /** The state that follows a control's name, such as ['checked=true']. @param {Element} control @param {string} role */
 function stateOf(control, role) {
+  /** @type {string[]} */
   const state = [];
+  if (isPlain(control)) return state;
   const field = fieldOf(control);
   // A library often marks the item round the part that takes the click.
   const item = control.previousElementSibling ? null : control.parentElement;

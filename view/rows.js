@@ -10,6 +10,14 @@ const longestContext = 40;
 /** Column names by table, for one call. @type {Map<Element, string[]>} */
 const columnCache = new Map();
 
+/** First cells by row, likewise. @type {Map<Element, string>} */
+const rowCache = new Map();
+
+function forgetTables() {
+  columnCache.clear();
+  rowCache.clear();
+}
+
 /** @param {Element} cell */
 const spanOf = (cell) => Math.min(Number(cell.getAttribute('colspan') ?? cell.ariaColSpan) || 1, 100);
 
@@ -64,7 +72,7 @@ function columnOf(cell) {
 function firstCellOf(row) {
   for (let cell = row.firstElementChild; cell; cell = cell.nextElementSibling) {
     const text = textOf(cell, longestContext);
-    const isTool = cell.querySelector('button, [type=checkbox]') && cell.querySelector('a, button') && [row.previousElementSibling, row.nextElementSibling]
+    const isTool = cell.firstElementChild && cell.querySelector('button, [type=checkbox]') && cell.querySelector('a, button') && [row.previousElementSibling, row.nextElementSibling]
       .some((other) => other?.children[/** @type {HTMLTableCellElement} */ (cell).cellIndex]?.textContent === cell?.textContent);
     if (hasWords(text) && !isTool) return clip(text, longestContext);
   }
@@ -104,10 +112,11 @@ function firstTextOf(item, control) {
  */
 function placeOf(control, name) {
   const cell = nearest(control, cells);
-  const tableRow = cell && nearest(cell, rows);
-  if (cell && tableRow && tableRow.children.length > 1 && !cell.querySelector('table, h1, h2, p + p')) {
+  const tableRow = cell && cell.closest(rows);
+  if (cell && tableRow && tableRow.childElementCount > 1 && ((cell.childElementCount === 1 && control.parentNode === cell) || !cell.querySelector('table, h1, h2, p + p'))) {
     const isHeader = tableRow.closest('thead') !== null || !tableRow.querySelector('td, [role=cell], [role=gridcell]');
-    const row = isHeader ? '' : firstCellOf(tableRow);
+    const row = isHeader ? '' : rowCache.get(tableRow) ?? firstCellOf(tableRow);
+    rowCache.set(tableRow, row);
     /** @param {string} word */
     const adds = (word) => word && word.replace(/\s*[:：*]+$/, '') !== clip(name, longestContext) && !(name.length > 20 && word.includes(name.slice(0, 20)));
     return { row, words: [columnOf(cell), row].filter((word) => adds(word) && !(isHeader && name.includes(word))) };

@@ -9,6 +9,8 @@
 
 const blockless = /^(inline|contents|table-cell|ruby)/;
 const sliver = 1.5;
+/** Nobody floats these, and a big page is mostly made of them. */
+const staticParts = new Set(['tr', 'td']);
 
 class Walk {
   /** @param {number} budget characters to read off screen, each way @param {boolean} unseen */
@@ -99,9 +101,9 @@ class Walk {
   /** @param {Element} element @param {DOMRect} box @param {CSSStyleDeclaration} style */
   isHidden(element, box, style) {
     if (element === document.body || element === document.documentElement) return false;
-    if (element.hasAttribute('inert') || style.contentVisibility === 'hidden') return true;
+    if (element.hasAttribute('inert') || (!staticParts.has(element.localName) && style.contentVisibility === 'hidden')) return true;
     if ((box.width <= sliver || box.height <= sliver) && style.overflow !== 'visible') return element.role !== 'combobox' && !element.querySelector('[role=combobox], :modal, :popover-open');
-    const { position } = style;
+    const position = staticParts.has(element.localName) ? 'static' : style.position;
     if (position !== 'absolute' && position !== 'fixed') return false;
     if (style.opacity === '0' && style.pointerEvents === 'none') return true;
     if (!box.width || !box.height) return false;
@@ -116,10 +118,10 @@ class Walk {
     scope.hand = handCursor.test(style.cursor);
     if (element.localName === 'pre') scope.pre = true;
     if (element.role && element.matches(nestedLists)) scope.inControl = false;
-    if (scope.zone && style.position === 'fixed') scope.zone = 0;
-    if (box.height < 30) return scope;
+    if (scope.zone && box.top < this.height && box.bottom > 0 && style.position === 'fixed') scope.zone = 0;
+    if (box.height < 30 || staticParts.has(element.localName)) return scope;
     if (style.position === 'fixed') Object.assign(scope, { top: 0, bottom: this.height });
-    if (/auto|scroll/.test(style.overflowY) && element !== document.body && element !== document.documentElement) {
+    if (element.scrollHeight > box.height + 1 && /auto|scroll/.test(style.overflowY) && element !== document.body && element !== document.documentElement) {
       Object.assign(scope, { top: Math.max(scope.top, box.top), bottom: Math.min(scope.bottom, box.bottom) });
     }
     if (!scope.modal && scope.shown && !scope.zone && isModal(element, box, style)) scope.modal = ++this.modals;
@@ -254,7 +256,7 @@ function isModal(element, box, style) {
  * @param {{budget: number, unseen: boolean, watched: number[] | null}} options
  */
 function readPage({ budget, unseen, watched }) {
-  columnCache.clear();
+  forgetTables();
   suspects.length = 0;
   const walk = new Walk(budget, unseen);
   const scope = { zone: 0, modal: 0, top: 0, bottom: innerHeight, hand: false, inControl: false, shown: true, pre: false };

@@ -13,11 +13,30 @@ const quality = 70
 
 // Screenshot takes a JPEG of the viewport, with one pixel per pixel of the device's width and height.
 func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
-	params := page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(quality)), OptimizeForSpeed: new(true)}
 	if t.setup.Device.Density != 1 {
-		return t.scaled(ctx, params, 1)
+		return t.scaled(ctx, plainPicture(), 1)
 	}
-	return t.Capture(ctx, params)
+	return t.Capture(ctx, plainPicture())
+}
+
+// BeginScreenshot is Screenshot in two halves. What the picture shows is fixed by the page's next frame, long before
+// finish returns it. That holds only for an unscaled picture from a Chrome with our flags; for any other finish is nil.
+func (t *Tab) BeginScreenshot() (finish func(context.Context) ([]byte, error)) {
+	if t.setup.Device.Density != 1 || t.browser.Attached() {
+		return nil
+	}
+	t.capturing.RLock()
+	reply := Start(t.session, page.CaptureScreenshot, plainPicture())
+	return func(ctx context.Context) ([]byte, error) {
+		defer t.capturing.RUnlock()
+		var shot page.CaptureScreenshotResult
+		err := reply.Wait(ctx, &shot)
+		return shot.Data, err
+	}
+}
+
+func plainPicture() page.CaptureScreenshotParams {
+	return page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(quality)), OptimizeForSpeed: new(true)}
 }
 
 // Enlarged takes a fine "jpeg" or a "png" of the viewport, drawn anew at scale times the size of a Screenshot.

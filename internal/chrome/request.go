@@ -45,13 +45,8 @@ func (t *Tab) paused(s *Session, e fetch.EventRequestPaused) {
 		Redirected: e.RedirectedRequestID != "",
 		Beacon:     e.ResourceType == network.ResourceTypePing || e.ResourceType == network.ResourceTypeCSPViolationReport,
 	}
-	for name, value := range e.Request.Headers {
-		if strings.EqualFold(name, "Content-Type") {
-			r.ContentType = fmt.Sprint(value)
-		} else if slices.Contains([]string{"x-http-method-override", "x-http-method", "x-method-override"}, strings.ToLower(name)) {
-			r.Override = fmt.Sprint(value)
-		}
-	}
+	r.ContentType = header(e.Request.Headers, "Content-Type")
+	r.Override = header(e.Request.Headers, "X-HTTP-Method-Override", "X-HTTP-Method", "X-Method-Override")
 	for _, entry := range e.Request.PostDataEntries {
 		r.Body += string(entry.Bytes[:min(len(entry.Bytes), maxBody-len(r.Body))])
 	}
@@ -65,13 +60,23 @@ func (t *Tab) paused(s *Session, e fetch.EventRequestPaused) {
 	go t.setup.Events.Request(r)
 }
 
+// header is the value of any of these headers, or "".
+func header(headers network.Headers, names ...string) string {
+	for name, value := range headers {
+		if slices.ContainsFunc(names, func(wanted string) bool { return strings.EqualFold(name, wanted) }) {
+			return fmt.Sprint(value)
+		}
+	}
+	return ""
+}
+
 // saveFiles lets a document's response through, as a download if a tab would show it as a bare file.
 func saveFiles(s *Session, e fetch.EventRequestPaused, main bool) {
-	header := func(name string) func(*fetch.HeaderEntry) bool {
+	named := func(name string) func(*fetch.HeaderEntry) bool {
 		return func(h *fetch.HeaderEntry) bool { return strings.EqualFold(h.Name, name) }
 	}
 	var kind string
-	if i := slices.IndexFunc(e.ResponseHeaders, header("Content-Type")); i >= 0 {
+	if i := slices.IndexFunc(e.ResponseHeaders, named("Content-Type")); i >= 0 {
 		kind, _, _ = mime.ParseMediaType(e.ResponseHeaders[i].Value)
 	}
 	if !main || e.ResponseStatusCode != 200 || !isFile(kind) {
@@ -79,12 +84,12 @@ func saveFiles(s *Session, e fetch.EventRequestPaused, main bool) {
 		return
 	}
 	disposition := &fetch.HeaderEntry{Name: "Content-Disposition", Value: "attachment"}
-	if i := slices.IndexFunc(e.ResponseHeaders, header(disposition.Name)); i >= 0 {
+	if i := slices.IndexFunc(e.ResponseHeaders, named(disposition.Name)); i >= 0 {
 		if _, name, found := strings.Cut(e.ResponseHeaders[i].Value, ";"); found {
 			disposition.Value += ";" + name
 		}
 	}
-	headers := append(slices.DeleteFunc(e.ResponseHeaders, header(disposition.Name)), disposition)
+	headers := append(slices.DeleteFunc(e.ResponseHeaders, named(disposition.Name)), disposition)
 	Send(s, fetch.ContinueResponse, fetch.ContinueResponseParams{RequestID: e.RequestID, ResponseCode: 200, ResponseHeaders: headers})
 }
 

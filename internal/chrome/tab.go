@@ -26,7 +26,7 @@ type Tab struct {
 	setup   *Setup
 	opener  *Tab
 
-	capturing sync.Mutex // two scaled captures at once shrink the page
+	capturing sync.RWMutex // two scaled captures at once shrink the page
 
 	mu        sync.Mutex
 	changed   chan struct{}

@@ -3,6 +3,7 @@ package chrome
 import (
 	"cmp"
 	"maps"
+	"strconv"
 	"strings"
 	"time"
 
@@ -51,6 +52,7 @@ type activity struct {
 	address        string // of a request, less its query
 	started, ended time.Time
 	streak         int
+	bodyLeft       int64 // of a small response whose length is known
 
 	reason page.ClientNavigationReason // of a navigation
 	begun  bool
@@ -66,6 +68,17 @@ func (t *Tab) followTraffic(s *Session) {
 		if e.Response.MimeType == "text/event-stream" {
 			finish(e.RequestID)
 		}
+		t.update(func() { t.traffic.expectBody(e) })
+	})
+	// Chrome tells of the end of a body that the page does not read only 50 ms late.
+	On(s, network.DataReceived, func(e network.EventDataReceived) {
+		t.update(func() {
+			if a := t.traffic.pending[e.RequestID]; a != nil && a.bodyLeft > 0 {
+				if a.bodyLeft -= e.DataLength; a.bodyLeft == 0 {
+					t.traffic.finish(e.RequestID)
+				}
+			}
+		})
 	})
 	On(s, network.LoadingFinished, func(e network.EventLoadingFinished) { finish(e.RequestID) })
 	On(s, network.LoadingFailed, func(e network.EventLoadingFailed) {
@@ -103,6 +116,14 @@ func (tr *traffic) begin(e network.EventRequestWillBeSent) {
 	}
 	if len(tr.pending) < maxPending {
 		tr.pending[e.RequestID] = a
+	}
+}
+
+func (tr *traffic) expectBody(e network.EventResponseReceived) {
+	const small = 16 << 10 // the page has read it by its next frame, if it reads it at all
+	a, length := tr.pending[e.RequestID], header(e.Response.Headers, "Content-Length")
+	if size, err := strconv.ParseInt(length, 10, 64); a != nil && err == nil && size <= small && e.Type == network.ResourceTypeFetch {
+		a.bodyLeft = size
 	}
 }
 

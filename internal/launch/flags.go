@@ -46,6 +46,8 @@ func automatedFlags(o Options) []string {
 		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 		// With either of these on, each page of the same site is given a new frame, at a third more work.
 		"--disable-features=BackForwardCache,RenderDocument",
+		// A screenshot is then of the page's very next frame, so the next step need not wait for its encoding.
+		"--enable-features=CDPScreenshotNewSurface",
 	)
 	if o.Headless {
 		flags = append(flags, "--headless", "--mute-audio")
