@@ -112,7 +112,7 @@ function firstTextOf(item, control) {
  */
 function placeOf(control, name) {
   const cell = nearest(control, cells);
-  const tableRow = cell && cell.closest(rows);
+  const tableRow = cell?.closest(rows);
   if (cell && tableRow && tableRow.childElementCount > 1 && ((cell.childElementCount === 1 && control.parentNode === cell) || !cell.querySelector('table, h1, h2, p + p'))) {
     const isHeader = tableRow.closest('thead') !== null || !tableRow.querySelector('td, [role=cell], [role=gridcell]');
     const row = isHeader ? '' : rowCache.get(tableRow) ?? firstCellOf(tableRow);
