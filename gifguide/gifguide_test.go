@@ -84,7 +84,7 @@ func TestAPageOfAnotherShapeIsFittedIn(t *testing.T) {
 }
 
 func TestMarksAndFlatColoursAreExactAmongNoise(t *testing.T) {
-	page, flats := picturetest.Noise(200, 200, 1), []color.RGBA{{0xff, 0xff, 0xff, 0xff}, {0xfd, 0xfd, 0xfe, 0xff}}
+	page, flats := picturetest.Noise(300, 300, 1), []color.RGBA{{0xff, 0xff, 0xff, 0xff}, {0xfd, 0xfd, 0xfe, 0xff}}
 	picturetest.Fill(page, image.Rect(0, 0, 20, 20), flats[0])
 	picturetest.Fill(page, image.Rect(20, 0, 40, 20), flats[1])
 	steps := stepsOf(page)
@@ -94,6 +94,10 @@ func TestMarksAndFlatColoursAreExactAmongNoise(t *testing.T) {
 		if got := frames[0].RGBAAt(at.X, at.Y); got != want {
 			t.Errorf("%v is %v, want %v", at, got, want)
 		}
+	}
+	shown := picture.Resize(frames[0].SubImage(page.Rect), page.Rect.Size())
+	if quality := psnr(t, []*image.RGBA{page}, []*image.RGBA{shown}); quality < 25.5 { // an even grid of 256 colours has 26.8
+		t.Errorf("the noise has %.1f dB", quality)
 	}
 }
 

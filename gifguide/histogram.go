@@ -78,12 +78,40 @@ func (h *histogram) slot(c rgb) *uint32 {
 	return &h.slots[at]
 }
 
+// A picture with more than manyShades is a photograph or noise. Its rare shades, those of fewer
+// than rarePixels, are most of the work and need less care than an interface's.
+const (
+	manyShades = 1 << 16
+	rarePixels = 4
+)
+
+// assign gives each shade its place in the palette. A photograph's rare shades share one search
+// with their neighbours in a grid of five bits a channel.
+func (h *histogram) assign(palette []rgb) {
+	search := newSearch(palette)
+	var cells [1 << 15]uint16 // places, from 1
+	for i, s := range h.shades {
+		if len(h.shades) <= manyShades || s.pixels >= rarePixels {
+			h.shades[i].index = uint8(search.nearest(s.colour))
+			continue
+		}
+		r, g, b := s.colour[0]>>3, s.colour[1]>>3, s.colour[2]>>3
+		cell := &cells[int(r)<<10|int(g)<<5|int(b)]
+		if *cell == 0 {
+			*cell = uint16(search.nearest(rgb{r<<3 + 4, g<<3 + 4, b<<3 + 4}) + 1)
+		}
+		h.shades[i].index = uint8(*cell - 1)
+	}
+	for i, c := range palette { // however rare, a colour of the palette is itself
+		if place := *h.slot(c); place != 0 {
+			h.shades[place-1].index = uint8(i)
+		}
+	}
+}
+
 // indexes appends, for each pixel that was counted, the place of the palette's nearest colour.
 func (h *histogram) indexes(out []uint8, img *image.RGBA, area image.Rectangle, palette []rgb) []uint8 {
-	search := newSearch(palette)
-	for i := range h.shades {
-		h.shades[i].index = uint8(search.nearest(h.shades[i].colour))
-	}
+	h.assign(palette)
 	last, index := ^packed(0), uint8(0)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		line := row(img, area, y)

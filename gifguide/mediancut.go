@@ -47,15 +47,21 @@ const (
 // palette chooses at most size colours for the pixels that were counted.
 func (h *histogram) palette(size int, keep []rgb) []rgb {
 	var palette []rgb
-	var flat []shade
-	rest := make([]shade, 0, len(h.shades))
-	for _, s := range h.shades {
+	var flat, rest []shade
+	sample := 1 // of the rare shades, one in so many stands for the others
+	if len(h.shades) > manyShades {
+		sample = 4 * len(h.shades) / manyShades
+	}
+	for i, s := range h.shades {
 		switch {
 		case len(palette) < size && (len(h.shades) <= size || slices.Contains(keep, s.colour)):
 			palette = append(palette, s.colour)
 		case int(s.pixels)*flatShare >= h.total:
 			flat = append(flat, s)
-		default:
+		case s.pixels >= rarePixels:
+			rest = append(rest, s)
+		case i%sample == 0:
+			s.pixels *= uint32(sample)
 			rest = append(rest, s)
 		}
 	}
