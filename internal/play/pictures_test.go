@@ -59,7 +59,7 @@ func TestNothingMaskedIsInAnyPictureOrFrame(t *testing.T) {
 	framed, _ := producttest.Site(t, map[string]string{"/": style + `<div class=pay></div><b>Ana Pérez</b>`})
 	j := newJob(t, map[string]string{
 		"/": style + `<script>new MutationObserver(() => hit('changed')).observe(document.documentElement, { attributes: true })</script>
-			<div class=pay style="position: relative; left: 0; top: 0; animation: roam 1s infinite alternate"></div><p><b>ANA</b> <b>P</b><b>érez</b></p><input aria-label=Name>
+			<div class=pay style="position: relative; left: 0; top: 0; animation: roam 1s 3 alternate"></div><p><b>ANA</b> <b>P</b><b>érez</b></p><input aria-label=Name>
 			<iframe src="` + strings.Replace(framed, "127.0.0.1", "localhost", 1) + `"></iframe><span id=host></span>
 			<script>host.attachShadow({ mode: 'closed' }).innerHTML = '<div class=pay style="background: #f0f; height: 30px; width: 30px"></div>'</script>
 			<p style="margin-top: 500px"><a href=/next>Next</a>`,
