@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -126,16 +127,19 @@ func BenchmarkColdStart(b *testing.B) {
 	}
 }
 
-// BenchmarkTenRuns has ten runs of three members each wait a second for their server, all at once.
-// If none waits for another, a round takes little more than that second.
+// BenchmarkTenRuns has ten runs of three members open a page at once. Their server answers
+// only when all ten have asked, so the benchmark fails if one run waits for another.
 func BenchmarkTenRuns(b *testing.B) {
 	p := producttest.New(b)
 	url, mux := producttest.Site(b, map[string]string{"/": "Ready"})
-	mux.HandleFunc("/slow", func(w http.ResponseWriter, _ *http.Request) {
-		time.Sleep(time.Second)
+	users := make([]user, 10)
+	var asked atomic.Int32
+	mux.HandleFunc("/together", func(w http.ResponseWriter, r *http.Request) {
+		for all := (asked.Add(1) + 9) / 10 * 10; asked.Load() < all && r.Context().Err() == nil; {
+			time.Sleep(time.Millisecond)
+		}
 		fmt.Fprint(w, "<!doctype html>Done")
 	})
-	users := make([]user, 10)
 	for i := range users {
 		users[i] = userOf(b, p).named(fmt.Sprint("member", i%3)).in(fmt.Sprint("room", i))
 		users[i].open(url)
@@ -144,7 +148,8 @@ func BenchmarkTenRuns(b *testing.B) {
 		var round sync.WaitGroup
 		for _, u := range users {
 			round.Go(func() {
-				if answer := u.tryOpen(url + "/slow"); !strings.Contains(answer.Page, "Done") {
+				// Each has an address of its own, since Chrome's cache makes requests for the same one take turns.
+				if answer := u.tryOpen(url + "/together?" + u.Room); !strings.Contains(answer.Page, "Done") {
 					b.Error(answer.Text())
 				}
 			})
