@@ -54,6 +54,7 @@ func TestAnAnswerShowsWhatTheStepSetOff(t *testing.T) {
 		"a debounce":          `setTimeout(() => fetch('/slow').then(done), 300)`,
 		"a chain of requests": `fetch('/slow').then(() => fetch('/slow')).then(() => setTimeout(done, 100))`,
 		"a fade":              `this.animate([{opacity: 1}, {opacity: 0}], 300).finished.then(done)`,
+		"a few frames":        `requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done))))`,
 		"a late redirect":     `setTimeout(() => location = '/done', 150)`,
 		"a new tab":           `window.open('/done')`,
 	} {

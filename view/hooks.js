@@ -66,25 +66,32 @@
   /** How often each callback has fired, in this step and between steps. One that keeps firing is a clock or a poll. */
   const fired = { inStep: new Map(), between: new Map() };
   let stepping = true;
-  wrap(window, 'setTimeout', (set, self, args) => {
-    const callback = args[0];
-    const delay = Number(args[1]) || 0;
-    if (delay > longestTimer || typeof callback !== 'function') return apply(set, self, args);
-    const key = delay + apply(sourceOf, callback, []).slice(0, 200);
-    if (fired.inStep.get(key) >= (delay < 50 ? 3 : 1) || fired.between.get(key) >= 3) return apply(set, self, args);
-    args[0] = /** @this {unknown} @param {unknown[]} rest */ function (...rest) {
-      const counts = stepping ? fired.inStep : fired.between;
-      if (counts.size < 1000) counts.set(key, (counts.get(key) ?? 0) + 1);
-      delays.delete(id);
-      return apply(callback, this, rest);
-    };
-    const id = apply(set, self, args);
-    delays.set(id, delay);
-    return id;
-  });
-  for (const name of ['clearTimeout', 'clearInterval']) {
+  /** Frames are counted apart from timers, so theirs are kept as negative ids. @param {string} name @param {1 | -1} sign */
+  function follow(name, sign) {
+    wrap(window, name, (set, self, args) => {
+      const callback = args[0];
+      const delay = Number(args[1]) || 0;
+      if (delay > longestTimer || typeof callback !== 'function') return apply(set, self, args);
+      const key = delay + apply(sourceOf, callback, []).slice(0, 200);
+      // A transition library takes a few frames to begin.
+      const most = sign < 0 ? 8 : delay < 50 ? 3 : 1;
+      if (fired.inStep.get(key) >= most || fired.between.get(key) >= 3 * most) return apply(set, self, args);
+      args[0] = /** @this {unknown} @param {unknown[]} rest */ function (...rest) {
+        const counts = stepping ? fired.inStep : fired.between;
+        if (counts.size < 1000) counts.set(key, (counts.get(key) ?? 0) + 1);
+        delays.delete(sign * id);
+        return apply(callback, this, rest);
+      };
+      const id = apply(set, self, args);
+      delays.set(sign * id, delay);
+      return id;
+    });
+  }
+  follow('setTimeout', 1);
+  follow('requestAnimationFrame', -1);
+  for (const [name, sign] of Object.entries({ clearTimeout: 1, clearInterval: 1, cancelAnimationFrame: -1 })) {
     wrap(window, name, (clear, self, args) => {
-      delays.delete(args[0]);
+      delays.delete(sign * args[0]);
       return apply(clear, self, args);
     });
   }
