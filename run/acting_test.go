@@ -60,7 +60,7 @@ func TestAnAnswerShowsWhatTheStepSetOff(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			// The page also has a clock and a long poll, which must hold nothing up.
-			s := newStage(t, map[string]string{"/done": "Finished", "/": `<button onclick="` + handler + `">Check</button><p id=o></p><p id=c></p>
+			s := newStage(t, map[string]string{"/done": "Finished", "/": `<button onclick="` + handler + `"><div><div><div><div><div>Check</div></div></div></div></div></button><p id=o></p><p id=c></p>
 				<script>const done = () => o.textContent = 'Finished'; setInterval(() => c.textContent = Date.now(), 40)</script>`})
 			s.mux.HandleFunc("/slow", func(http.ResponseWriter, *http.Request) { time.Sleep(400 * time.Millisecond) })
 			s.mux.HandleFunc("/poll", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })

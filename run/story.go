@@ -143,10 +143,12 @@ func (r *Run) append(entry journal.Step) (journal.Step, error) {
 	}
 	r.stage.hideIn(&entry)
 	entry, err := r.config.Journal.Append(entry)
+	if entry.N > len(r.story) { // the journal keeps a step that it could not write, and tries again with the next
+		r.story = append(r.story, storyLine(entry))
+	}
 	if err != nil {
 		return entry, api.Errorf(api.Internal, "The step happened, but could not be written to the journal (%v). Ask the person to free some disk space.", err)
 	}
-	r.story = append(r.story, storyLine(entry))
 	kind := entry.Kind
 	if entry.Kind == journal.Act {
 		kind = entry.Input.Action

@@ -117,18 +117,20 @@ function textOf(element, most = 120, without = '') {
   const only = element.firstChild;
   if (only instanceof Text && !only.nextSibling && !hasShadows) return tidy(only.data);
   let text = '';
+  /** @param {string} more */
+  const add = (more) => { text = (text + more).replace(/\s+/g, ' ').trimStart(); };
   /** @param {Element} parent */
   const gather = (parent) => {
     for (const node of childrenOf(parent)) {
       if (text.length > most + 2) return;
-      if (node instanceof Text) text = (text + node.data).replace(/\s+/g, ' ');
+      if (node instanceof Text) add(node.data);
       if (!(node instanceof Element) || wordless.has(node.localName) || (without && node.matches(without))) continue;
       const { display, visibility } = getComputedStyle(node);
       if (display === 'none' || visibility === 'hidden') continue;
       const gap = display === 'contents' || (display === 'inline' && node.localName !== 'br') ? '' : ' ';
-      text += node.localName === 'img' ? ` ${attribute(node, 'alt')} ` : gap;
+      add(node.localName === 'img' ? ` ${attribute(node, 'alt')} ` : gap);
       gather(node);
-      text += gap;
+      add(gap);
     }
   };
   gather(element);
