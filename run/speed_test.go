@@ -8,7 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/chrome"
 )
 
 func fleet(rows int) string {
@@ -21,29 +25,78 @@ func fleet(rows int) string {
 	return page.String()
 }
 
-// BenchmarkSteps does four kinds of step back to back, so that each pays for the picture of the one before. It reports medians.
-func BenchmarkSteps(b *testing.B) {
-	s := onPage(b, fleet(60))
-	s.mux.HandleFunc("/slow", func(w http.ResponseWriter, _ *http.Request) {
-		time.Sleep(100 * time.Millisecond)
-		_, _ = fmt.Fprint(w, "1")
-	})
-	took := map[string][]time.Duration{}
-	timed := func(name string, step api.Step) {
-		start := time.Now()
-		s.ok(s.act(step))
-		took[name] = append(took[name], time.Since(start))
-	}
-	for b.Loop() {
-		timed("click", s.click("Shuffle"))
-		timed("type", s.typing("Narrow", "port-12"))
-		timed("fetch", s.click("Poll"))
-		timed("navigate", s.click("Again"))
-	}
-	for name, times := range took {
+// laps collects the times of each kind of step, and reports their medians.
+type laps map[string][]time.Duration
+
+func (l laps) time(name string, step func()) {
+	start := time.Now()
+	step()
+	l[name] = append(l[name], time.Since(start))
+}
+
+func (l laps) report(b *testing.B) {
+	for name, times := range l {
 		slices.Sort(times)
 		b.ReportMetric(float64(times[len(times)/2].Milliseconds()), name+"-ms")
 	}
+}
+
+// BenchmarkSteps does four kinds of step. Back to back, each pays for the picture of the one before.
+// Paced, that picture is done first, as it is while a model thinks.
+func BenchmarkSteps(b *testing.B) {
+	for _, pace := range []string{"back-to-back", "paced"} {
+		b.Run(pace, func(b *testing.B) {
+			s, took := onPage(b, fleet(60)), laps{}
+			s.mux.HandleFunc("/slow", func(w http.ResponseWriter, _ *http.Request) {
+				time.Sleep(100 * time.Millisecond)
+				_, _ = fmt.Fprint(w, "1")
+			})
+			timed := func(name string, step api.Step) {
+				if pace == "paced" {
+					s.run.awaitAlbum(b.Context())
+				}
+				took.time(name, func() { s.ok(s.act(step)) })
+			}
+			for b.Loop() {
+				timed("click", s.click("Shuffle"))
+				timed("type", s.typing("Narrow", "port-12"))
+				timed("fetch", s.click("Poll"))
+				timed("navigate", s.click("Again"))
+			}
+			took.report(b)
+		})
+	}
+}
+
+// BenchmarkChromeAlone is the floor under a pictured step: bare input and a bare screenshot, with no aiming, settling or reading.
+func BenchmarkChromeAlone(b *testing.B) {
+	s, took := onPage(b, fleet(60)), laps{}
+	must := func(err error) {
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	tab, err := s.run.tab()
+	must(err)
+	s.run.awaitAlbum(b.Context())
+	plan, err := act.Prepare(b.Context(), tab, s.run.reader, s.click("Shuffle"), nil)
+	must(err)
+	picture := func() {
+		_, err := tab.Screenshot(b.Context())
+		must(err)
+	}
+	for b.Loop() {
+		took.time("click-and-picture", func() {
+			press := input.DispatchMouseEventParams{Type: "mousePressed", X: plan.Spot.X, Y: plan.Spot.Y, Button: "left", ClickCount: 1}
+			chrome.Send(tab.Session(), input.DispatchMouseEvent, press)
+			press.Type = "mouseReleased"
+			_, err := chrome.Do(b.Context(), tab, input.DispatchMouseEvent, press)
+			must(err)
+			picture()
+		})
+		took.time("picture", picture)
+	}
+	took.report(b)
 }
 
 func BenchmarkViewOfATable(b *testing.B) {

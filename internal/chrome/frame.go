@@ -145,7 +145,9 @@ func (f *Frame) enter(ctx context.Context) (*Session, world, error) {
 	if w.unique != "" {
 		return s, w, nil
 	}
-	err := f.tab.Await(ctx, Start(s, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: f.id, WorldName: worldName}), nil)
+	// A new document announces its world by itself, a whole frame before Chrome replies.
+	announced := func() bool { _, w := f.place(); return w.unique != "" }
+	err := f.tab.awaitUnless(ctx, Start(s, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: f.id, WorldName: worldName}), nil, announced)
 	if s, w = f.place(); err == nil && w.unique == "" {
 		err = ErrNavigated
 	}

@@ -109,6 +109,11 @@ func (t *Tab) Now() State {
 // Await waits for the reply to a command that needs the page. Such a command would hang
 // while the page is blocked, so Await answers ErrBlocked then.
 func (t *Tab) Await(ctx context.Context, reply *Reply, result any) error {
+	return t.awaitUnless(ctx, reply, result, func() bool { return false })
+}
+
+// awaitUnless is Await that ends well once a change of the tab has made the reply needless.
+func (t *Tab) awaitUnless(ctx context.Context, reply *Reply, result any, needless func() bool) error {
 	for {
 		state, changed := t.State()
 		switch {
@@ -116,6 +121,8 @@ func (t *Tab) Await(ctx context.Context, reply *Reply, result any) error {
 			return ErrGone
 		case state.Blocked:
 			return ErrBlocked
+		case needless():
+			return nil
 		}
 		if woken, err := reply.waitUnless(ctx, result, changed); !woken {
 			return err
