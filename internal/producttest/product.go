@@ -47,6 +47,7 @@ func Main(m *testing.M) {
 	if os.Getenv(asCommand) != "" && !slices.Contains(os.Args, "-test.fuzzworker") { // the fuzzer also starts this binary again
 		os.Exit(cli.Main(os.Args[1:]))
 	}
+	forgetModels()
 	dir, err := os.MkdirTemp("", "roombrowser-test-")
 	if err == nil {
 		sharedHome = home.Home(dir)
@@ -62,6 +63,15 @@ func Main(m *testing.M) {
 		code = 1
 	}
 	os.Exit(code)
+}
+
+// forgetModels keeps the developer's own keys and addresses from every process that a test starts.
+func forgetModels() {
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "ANTHROPIC_") || strings.HasPrefix(name, "OPENAI_") {
+			_ = os.Unsetenv(name) // it fails only for a name that cannot be set
+		}
+	}
 }
 
 // Product is a home and a workspace, with the ways in which users reach them.

@@ -19,11 +19,11 @@ import (
 	"github.com/roombrowser/roombrowser/internal/task/modeltest"
 )
 
-// withModel is a product that knows no model but the one in env, whatever the environment holds.
+// withModel is a product that knows no model but the one in env.
 func withModel(t *testing.T, env map[string]string) *producttest.Product {
 	p := producttest.Shared(t)
-	for _, name := range []string{"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL"} {
-		p.Env = append(p.Env, name+"="+env[name])
+	for name, value := range env {
+		p.Env = append(p.Env, name+"="+value)
 	}
 	return p
 }
