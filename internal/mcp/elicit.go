@@ -37,22 +37,35 @@ func awaitsApproval(answer api.Answer) bool {
 // askWithinCall serves protocols before 2026-07-28, where the server sends a request of its own.
 // mcp-go can bridge askByRetry to them, but then a client that fails to ask fails the whole call,
 // and the model never learns of the pause.
-func askWithinCall(ctx context.Context, job job) api.Answer {
+func askWithinCall(ctx context.Context, job job, ask asker) api.Answer {
 	answer := job.start(ctx)
 	for asked := 0; awaitsApproval(answer) && asked <= api.MaxBatch; asked++ { // a page may change its question for ever
-		asking, cancel := context.WithTimeout(ctx, patience)
-		response, err := server.ServerFromContext(ctx).RequestElicitation(asking, mcp.ElicitationRequest{Params: form(answer.Question)})
-		cancel()
-		if err != nil {
-			slog.Debug("the client did not put the question", "err", err)
-		}
-		approve, answered := verdict(response)
+		approve, answered := verdict(ask(answer.Question))
 		if !answered {
 			break
 		}
 		answer = job.settle(ctx, answer, approve)
 	}
 	return answer
+}
+
+// An asker puts a question to the person. It returns nil if no response came.
+type asker func(*api.Question) *mcp.ElicitationResult
+
+// formsOf asks the client that made the request, for as long as that client can respond.
+func formsOf(request context.Context) asker {
+	return func(question *api.Question) *mcp.ElicitationResult {
+		ctx, cancel := context.WithTimeout(request, patience)
+		defer cancel()
+		if ctx.Err() != nil {
+			return nil // mcp-go would send the form all the same
+		}
+		response, err := server.ServerFromContext(ctx).RequestElicitation(ctx, mcp.ElicitationRequest{Params: form(question)})
+		if err != nil {
+			slog.Debug("the client did not put the question", "err", err)
+		}
+		return response
+	}
 }
 
 // askByRetry serves protocol 2026-07-28, where the client gets the form as the result, and calls

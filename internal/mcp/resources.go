@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 )
@@ -38,6 +39,8 @@ func (r resource) listing() mcp.Resource {
 
 // read answers a pause as the tools do: with the head, in place of what was asked for.
 func (f front) read(ctx context.Context, r resource) ([]mcp.ResourceContents, error) {
+	ctx, done := outlastInput(ctx)
+	defer done()
 	who, err := f.who(ctx)
 	if err != nil {
 		return nil, err
@@ -46,7 +49,7 @@ func (f front) read(ctx context.Context, r resource) ([]mcp.ResourceContents, er
 	text := answer.Text()
 	switch {
 	case answer.Head.Status == api.Failed:
-		return nil, fmt.Errorf("%s: %s", answer.Head.Error, answer.Head.Reason)
+		return nil, unread(ctx, r, answer.Head)
 	case answer.Screenshot != nil:
 		blob := base64.StdEncoding.EncodeToString(answer.Screenshot)
 		return []mcp.ResourceContents{mcp.BlobResourceContents{URI: r.uri, MIMEType: jpeg, Blob: blob}}, nil
@@ -54,6 +57,27 @@ func (f front) read(ctx context.Context, r resource) ([]mcp.ResourceContents, er
 		text = r.text(answer)
 	}
 	return []mcp.ResourceContents{mcp.TextResourceContents{URI: r.uri, MIMEType: plainText, Text: text}}, nil
+}
+
+// unread is the error for a resource that cannot be read. mcp-go would call them all internal.
+func unread(ctx context.Context, r resource, head api.Head) error {
+	failure := rpcError{Code: mcp.INTERNAL_ERROR, Message: fmt.Sprintf("%s: %s", head.Error, head.Reason), Data: map[string]string{"uri": r.uri}}
+	if head.Error == api.UnknownRun {
+		failure.Code = mcp.RESOURCE_NOT_FOUND
+		if server.IsModernRequest(ctx) {
+			failure.Code = mcp.INVALID_PARAMS
+		}
+	}
+	return server.NewHandlerError(failure)
+}
+
+type rpcError mcp.JSONRPCErrorDetails
+
+func (e rpcError) Error() string { return e.Message }
+
+// JSONRPCError implements server.JSONRPCErrorProvider.
+func (e rpcError) JSONRPCError() mcp.JSONRPCError {
+	return mcp.JSONRPCError{Error: mcp.JSONRPCErrorDetails(e)}
 }
 
 func address(answer api.Answer) string {

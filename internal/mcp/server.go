@@ -5,7 +5,6 @@ package mcp
 import (
 	"context"
 	"encoding/base64"
-	"io"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -14,26 +13,12 @@ import (
 	"github.com/roombrowser/roombrowser/internal/tools"
 )
 
-// stdioWorkers is the most that mcp-go allows. With its default, five waiting calls block the rest.
-const stdioWorkers = 100
-
 const jpeg = "image/jpeg"
 
 // front passes MCP requests on to a service, in the name of whoever who says is calling.
 type front struct {
 	service api.Service
 	who     func(context.Context) (api.Caller, error)
-}
-
-// ServeStdio serves one client until in or ctx ends. It asks who is calling on every call.
-// A process can serve only one at a time: mcp-go keeps the session in a global.
-func ServeStdio(ctx context.Context, service api.Service, who func(context.Context) (api.Caller, error), in io.Reader, out io.Writer) error {
-	stdio := server.NewStdioServer(front{service, who}.server())
-	server.WithWorkerPoolSize(stdioWorkers)(stdio)
-	if err := stdio.Listen(ctx, in, out); ctx.Err() == nil {
-		return err
-	}
-	return nil
 }
 
 func (f front) server() *server.MCPServer {
@@ -60,7 +45,10 @@ func (f front) server() *server.MCPServer {
 	return s
 }
 
-func (f front) call(ctx context.Context, tool tools.Tool, params mcp.CallToolParams) *mcp.CallToolResult {
+func (f front) call(request context.Context, tool tools.Tool, params mcp.CallToolParams) *mcp.CallToolResult {
+	ctx, done := outlastInput(request)
+	defer done()
+	defer reportProgress(request, params.Meta)()
 	call, err := tool.Decode(params.RawArguments)
 	if err != nil {
 		return result(api.Failure(err))
@@ -77,7 +65,7 @@ func (f front) call(ctx context.Context, tool tools.Tool, params mcp.CallToolPar
 	case server.IsModernRequest(ctx):
 		return askByRetry(ctx, job, params.MultiRoundTripParams)
 	default:
-		return result(askWithinCall(ctx, job))
+		return result(askWithinCall(ctx, job, formsOf(request)))
 	}
 }
 

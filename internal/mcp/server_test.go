@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"go.uber.org/goleak"
@@ -19,6 +20,12 @@ import (
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func shorten(t *testing.T, d *time.Duration) {
+	before := *d
+	t.Cleanup(func() { *d = before })
+	*d = 10 * time.Millisecond
+}
 
 func post(t *testing.T, url, member, body string) (int, string) {
 	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, url, strings.NewReader(body))
@@ -88,6 +95,7 @@ func TestWaitingCallsDoNotBlockEachOther(t *testing.T) {
 }
 
 func TestCallEndsWithItsCancellationOrTheInput(t *testing.T) {
+	shorten(t, &lastCalls)
 	started, ended := make(chan bool), make(chan error, 2)
 	service := &toolstest.Service{Answer: func(ctx context.Context, _ any) api.Answer {
 		started <- true
@@ -113,6 +121,34 @@ func TestCallEndsWithItsCancellationOrTheInput(t *testing.T) {
 	if err := <-ended; !errors.Is(err, context.Canceled) {
 		t.Errorf("the second call ended with %v", err)
 	}
+}
+
+func TestALongCallReportsProgress(t *testing.T) {
+	shorten(t, &progressEvery)
+	everyWay(t, func(t *testing.T, w way) {
+		reports := make(chan map[string]any, 1000)
+		c := w.connect(t, &toolstest.Service{Answer: func(context.Context, any) api.Answer {
+			for before := 0.0; before < 2; before++ {
+				select {
+				case report := <-reports:
+					if report["progressToken"] != w.name || report["progress"] != before+1 {
+						t.Errorf("after %v came %v", before, report)
+					}
+				case <-time.After(5 * time.Second):
+					t.Error("no progress was reported")
+				}
+			}
+			return ok
+		}})
+		c.OnNotification(func(n mcp.JSONRPCNotification) {
+			if fields := n.Params.AdditionalFields; n.Method == "notifications/progress" && fields["progressToken"] == w.name {
+				reports <- fields
+			}
+		})
+		if _, err := c.CallTool(t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "browser_close", Meta: &mcp.Meta{ProgressToken: w.name}}}); err != nil {
+			t.Error(err)
+		}
+	})
 }
 
 func TestPlainPostNeedsOnlyAToken(t *testing.T) {
@@ -164,4 +200,17 @@ func TestResources(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAResourceWithNoRunIsNotFound(t *testing.T) {
+	everyWay(t, func(t *testing.T, w way) {
+		want := mcp.ErrResourceNotFound
+		if mcp.IsModernProtocol(w.version) {
+			want = mcp.ErrInvalidParams
+		}
+		c := w.connect(t, toolstest.InTurn(api.Failure(api.Errorf(api.UnknownRun, "Open one."))))
+		if _, err := c.ReadResource(t.Context(), mcp.ReadResourceRequest{Params: mcp.ReadResourceParams{URI: "browser://tabs"}}); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+	})
 }
