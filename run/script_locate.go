@@ -11,7 +11,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/procedure"
 	"github.com/roombrowser/roombrowser/internal/site"
 	"github.com/roombrowser/roombrowser/view"
 )
@@ -60,7 +59,7 @@ func (r *Run) locate(ctx context.Context, args api.ScriptArgs) (view.Control, er
 
 func (r *Run) readFor(ctx context.Context, args api.ScriptArgs) (*view.Page, view.Query, error) {
 	query := view.Query{What: args.Control, Under: args.Under, Nth: args.Nth}
-	selector, bySelector := procedure.Selector(args.Control)
+	selector, bySelector := api.Selector(args.Control)
 	if !bySelector {
 		page, err := r.look(ctx, view.Extent{})
 		return page, query, err

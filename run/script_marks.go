@@ -12,7 +12,6 @@ import (
 	"github.com/roombrowser/roombrowser/internal/chrome"
 	"github.com/roombrowser/roombrowser/internal/journal"
 	"github.com/roombrowser/roombrowser/internal/picture"
-	"github.com/roombrowser/roombrowser/internal/procedure"
 	"github.com/roombrowser/roombrowser/internal/video"
 	"github.com/roombrowser/roombrowser/view"
 )
@@ -26,7 +25,7 @@ func (r *Run) mark(ctx context.Context, args api.ScriptArgs) error {
 		r.stage.pins = append(r.stage.pins, pin{control, picture.Mark{Kind: args.Mark, Text: r.stage.hide(args.Text)}})
 	})
 	line := "Look at the marked part" // a selector may name anything, masked parts too
-	if _, bySelector := procedure.Selector(args.Control); !bySelector {
+	if _, bySelector := api.Selector(args.Control); !bySelector {
 		line = "Look at " + quoted(control.Name)
 	}
 	return r.recordSight(ctx, cmp.Or(args.Caption, args.Text, line), args.Caption)

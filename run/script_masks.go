@@ -12,7 +12,6 @@ import (
 	"github.com/roombrowser/roombrowser/internal/chrome"
 	"github.com/roombrowser/roombrowser/internal/journal"
 	"github.com/roombrowser/roombrowser/internal/picture"
-	"github.com/roombrowser/roombrowser/internal/procedure"
 )
 
 const (
@@ -23,7 +22,7 @@ const (
 )
 
 func (s *staging) addMask(mask string) {
-	if selector, ok := procedure.Selector(mask); ok {
+	if selector, ok := api.Selector(mask); ok {
 		s.masks.Selectors = append(slices.Clip(s.masks.Selectors), selector)
 		return
 	}
@@ -69,7 +68,7 @@ func (r *Run) hideDeed(ctx context.Context, d *deed) {
 // veil adds a mask, or turns the blackout on or off.
 func (r *Run) veil(ctx context.Context, args api.ScriptArgs) error {
 	r.awaitPicture(ctx)
-	if selector, ok := procedure.Selector(args.Text); ok {
+	if selector, ok := api.Selector(args.Text); ok {
 		if err := r.checkSelectors(ctx, selector); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"strings"
 	"time"
 )
 
@@ -66,4 +67,12 @@ type Check struct {
 	Name   string `json:"name"`
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail,omitempty"`
+}
+
+// SelectorPrefix begins a control or a mask that is named by a CSS selector.
+const SelectorPrefix = "css="
+
+// Selector returns the selector of a css=SELECTOR value.
+func Selector(value string) (selector string, ok bool) {
+	return strings.CutPrefix(value, SelectorPrefix)
 }

@@ -5,7 +5,6 @@ package auth
 
 import (
 	"encoding/json"
-	"fmt"
 	"net"
 	"net/url"
 	"slices"
@@ -40,41 +39,9 @@ type Bundle struct {
 // own JSON because a Go string cannot hold the lone surrogates that compressed values do.
 type Storage map[string]json.RawMessage
 
-// Summary says what a bundle holds, without a value.
-type Summary struct {
-	Name    string    `json:"name"`
-	Saved   time.Time `json:"saved,omitzero"`
-	Sites   Sites     `json:"sites"`
-	Cookies int       `json:"cookies"`
-	Local   int       `json:"local_storage"`   // origins
-	Session int       `json:"session_storage"` // origins
-
-	Replaced bool     `json:"replaced,omitempty"` // it took the place of a bundle of that name
-	Notes    []string `json:"notes,omitempty"`    // what went less well
-}
-
-// Holds counts the content in words.
-func (s Summary) Holds() string {
-	parts := []string{count(s.Cookies, "cookie")}
-	if s.Local > 0 {
-		parts = append(parts, "local storage of "+count(s.Local, "origin"))
-	}
-	if s.Session > 0 {
-		parts = append(parts, "session storage of "+count(s.Session, "origin"))
-	}
-	return strings.Join(parts, ", ")
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // Summary describes b.
-func (b *Bundle) Summary() Summary {
-	return Summary{Name: b.Name, Saved: b.Saved, Sites: b.Sites, Cookies: len(b.Cookies), Local: len(b.Local), Session: len(b.Session)}
+func (b *Bundle) Summary() api.BundleSummary {
+	return api.BundleSummary{Name: b.Name, Saved: b.Saved, Sites: b.Sites, Cookies: len(b.Cookies), Local: len(b.Local), Session: len(b.Session)}
 }
 
 // decode reads a bundle, and refuses one that holds anything beyond the sites that it lists.

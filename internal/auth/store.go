@@ -60,19 +60,19 @@ func (s Store) Get(name string) (*Bundle, error) {
 }
 
 // List describes every bundle. One that cannot be read has the reason as its note.
-func (s Store) List() ([]Summary, error) {
+func (s Store) List() ([]api.BundleSummary, error) {
 	entries, err := os.ReadDir(s.dir())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	list := []Summary{}
+	list := []api.BundleSummary{}
 	for _, entry := range entries {
 		name, ok := strings.CutSuffix(entry.Name(), extension)
 		if !ok {
 			continue
 		}
 		if b, err := s.Get(name); err != nil {
-			list = append(list, Summary{Name: name, Sites: Sites{}, Notes: []string{err.Error()}})
+			list = append(list, api.BundleSummary{Name: name, Sites: []string{}, Notes: []string{err.Error()}})
 		} else {
 			list = append(list, b.Summary())
 		}

@@ -70,7 +70,7 @@ func (c *authLoadCommand) Run(ctx context.Context, a *app) error {
 	return a.printBundle("Loaded", loaded)
 }
 
-func (a *app) printBundle(verb string, s auth.Summary) error {
+func (a *app) printBundle(verb string, s api.BundleSummary) error {
 	if s.Replaced {
 		s.Notes = append(s.Notes, "It replaces the earlier bundle of that name.")
 	}

@@ -48,7 +48,7 @@ func (e *Engine) deleteProfile(_ context.Context, who api.Caller, _ link.Nothing
 	})
 }
 
-func (e *Engine) saveAuth(ctx context.Context, who api.Caller, args link.SaveAuthArgs) (saved auth.Summary, err error) {
+func (e *Engine) saveAuth(ctx context.Context, who api.Caller, args link.SaveAuthArgs) (saved api.BundleSummary, err error) {
 	if who, err = checkCaller(who); err != nil {
 		return saved, err
 	}
@@ -106,7 +106,7 @@ func (e *Engine) withSource(ctx context.Context, who api.Caller, use func(b *chr
 	return e.browsers.with(ctx, who, func(b *chrome.Browser) error { return use(b, visited) })
 }
 
-func (e *Engine) loadAuth(ctx context.Context, who api.Caller, name string) (loaded auth.Summary, err error) {
+func (e *Engine) loadAuth(ctx context.Context, who api.Caller, name string) (loaded api.BundleSummary, err error) {
 	if who, err = lasting(who); err != nil {
 		return loaded, err
 	}

@@ -1,6 +1,6 @@
 package link
 
-import "github.com/roombrowser/roombrowser/internal/auth"
+import "github.com/roombrowser/roombrowser/internal/api"
 
 // The calls about the caller's profile, and the sign-ins in it.
 const (
@@ -11,10 +11,10 @@ const (
 	DeleteProfile Call[Nothing, Nothing] = "delete-profile"
 
 	// SaveAuth makes a bundle from the profile.
-	SaveAuth Call[SaveAuthArgs, auth.Summary] = "save-auth"
+	SaveAuth Call[SaveAuthArgs, api.BundleSummary] = "save-auth"
 
 	// LoadAuth puts the bundle of that name into the profile.
-	LoadAuth Call[string, auth.Summary] = "load-auth"
+	LoadAuth Call[string, api.BundleSummary] = "load-auth"
 )
 
 // SaveAuthArgs names a bundle and its sites.

@@ -182,17 +182,10 @@ func readNumber(v string, least, most float64) (float64, error) {
 	return n, unless(err == nil && n >= least && n <= most)
 }
 
-const selectorPrefix = "css="
-
-// Selector returns the selector of a css=SELECTOR value.
-func Selector(value string) (selector string, ok bool) {
-	return strings.CutPrefix(value, selectorPrefix)
-}
-
 func readControl(v string) (string, error) {
 	v = strings.TrimSpace(v)
 	if prefix, selector, ok := strings.Cut(v, "="); ok && fold(prefix) == "css" {
-		return selectorPrefix + strings.TrimSpace(selector), unless(selector != "")
+		return api.SelectorPrefix + strings.TrimSpace(selector), unless(selector != "")
 	}
 	return v, unless(v != "")
 }

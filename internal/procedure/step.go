@@ -139,7 +139,7 @@ func mismatch(s Step) string {
 		return "needs both x and y"
 	case (s.Nth > 0 || s.Under != "") && s.Control == "":
 		return "has under or nth, but no control"
-	case s.Under != "" && strings.HasPrefix(s.Control, selectorPrefix):
+	case s.Under != "" && strings.HasPrefix(s.Control, api.SelectorPrefix):
 		return "takes under only with a description, not with a selector"
 	}
 	switch s.Action {
