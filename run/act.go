@@ -9,6 +9,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
 	"github.com/roombrowser/roombrowser/internal/guard"
+	"github.com/roombrowser/roombrowser/internal/site"
 	"github.com/roombrowser/roombrowser/view"
 )
 
@@ -123,11 +124,11 @@ func (r *Run) step(ctx context.Context, c *call, step api.Step, confirmed bool) 
 		return r.input(ctx, c, tab, step, confirmed)
 	}
 	if step.Action == api.NewTab {
-		address, err := parseAddress(step.Typed())
-		if err == nil {
-			err = r.admit(c, address, confirmed)
+		address := site.Parse(step.Typed())
+		if address == nil {
+			return errBadAddress
 		}
-		if err != nil {
+		if err := r.admit(c, address, confirmed); err != nil {
 			return err
 		}
 	}

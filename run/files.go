@@ -31,7 +31,7 @@ func (r *Run) chromeIsHere() bool {
 	if r.owner.Browser.Endpoint == "" {
 		return true
 	}
-	u, err := url.Parse(strings.ReplaceAll(r.owner.Browser.Endpoint, "{member}", r.owner.Member))
+	u, err := url.Parse(r.owner.Browser.Endpoint)
 	return err == nil && site.IsLoopback(u.Hostname())
 }
 

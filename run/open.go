@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -20,24 +19,18 @@ import (
 	"github.com/roombrowser/roombrowser/internal/video"
 )
 
+var errBadAddress = api.Errorf(api.BadInput, "Give a whole http or https address, such as https://example.com. No other kind can be opened.")
+
 // CheckOpen says what is wrong with the arguments of browser_open, if anything.
 func CheckOpen(args api.OpenArgs) error {
-	if _, err := parseAddress(args.URL); err != nil {
-		return err
+	if site.Parse(args.URL) == nil {
+		return errBadAddress
 	}
 	_, err := deviceOf(args.Device, args.Viewport)
 	if err == nil && args.Video && args.Stage == nil { // a player has looked for itself
 		_, err = video.FindFFmpeg()
 	}
 	return err
-}
-
-func parseAddress(address string) (*url.URL, error) {
-	u, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return nil, api.Errorf(api.BadInput, "Give a whole http or https address, such as https://example.com. No other kind can be opened.")
-	}
-	return u, nil
 }
 
 func deviceOf(name, viewport string) (chrome.Device, error) {
@@ -73,7 +66,7 @@ func (r *Run) open(ctx context.Context, c *call, args api.OpenArgs) error {
 	if err := cmp.Or(CheckOpen(args), r.mayStep()); err != nil {
 		return err
 	}
-	address, _ := parseAddress(args.URL)
+	address := site.Parse(args.URL)
 	if err := r.admit(c, address, true); err != nil {
 		return err
 	}

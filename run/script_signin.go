@@ -188,5 +188,5 @@ func plainOrigin(address string) string {
 	if u == nil {
 		return ""
 	}
-	return u.Scheme + " " + site.Canonical(u.Hostname()) + " " + cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
+	return u.Scheme + " " + site.Canonical(u.Hostname()) + " " + site.Port(u)
 }

@@ -12,13 +12,7 @@ import (
 var errBlockedSite = api.Errorf(api.BlockedSite, "That address is not allowed in this run, and nothing was sent to it. Stay on the sites that are, or tell the person.")
 
 // webAddress parses an address that belongs to a site, and is nil for any other, such as about:blank.
-func webAddress(address string) *url.URL {
-	u, err := parseAddress(strings.TrimPrefix(address, "blob:"))
-	if err != nil {
-		return nil
-	}
-	return u
-}
+func webAddress(address string) *url.URL { return site.Parse(strings.TrimPrefix(address, "blob:")) }
 
 func originOf(address string) string {
 	if u := webAddress(address); u != nil {

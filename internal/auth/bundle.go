@@ -109,15 +109,9 @@ func (s Sites) coverCookie(c Cookie) bool {
 
 // originOf is the origin of a web address as a page spells it, or "".
 func originOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" {
+	u := site.Parse(address)
+	if u == nil {
 		return ""
 	}
-	switch u.Scheme {
-	case "http":
-		return "http://" + strings.TrimSuffix(u.Host, ":80")
-	case "https":
-		return "https://" + strings.TrimSuffix(u.Host, ":443")
-	}
-	return ""
+	return u.Scheme + "://" + strings.TrimSuffix(u.Host, ":"+site.DefaultPort(u.Scheme))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -15,6 +14,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/launch"
 	"github.com/roombrowser/roombrowser/internal/link"
 	"github.com/roombrowser/roombrowser/internal/profile"
+	"github.com/roombrowser/roombrowser/internal/site"
 )
 
 type profileCommands struct {
@@ -142,8 +142,8 @@ func (signInCommand) Help() string {
 }
 
 func (c *signInCommand) Run(ctx context.Context, a *app) error {
-	u, err := url.Parse(strings.TrimSpace(c.URL))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+	u := site.Parse(c.URL)
+	if u == nil {
 		return api.Errorf(api.BadInput, "sign-in needs an http or https address, such as https://accounts.example.com.")
 	}
 	if _, err := link.VacateProfile.Do(ctx, a.link, a.settings, link.Nothing{}); err != nil {
@@ -158,6 +158,6 @@ func (c *signInCommand) Run(ctx context.Context, a *app) error {
 	if err := profile.Remember(dir, u.Scheme+"://"+strings.ToLower(u.Host)); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(a.stdout, "Chrome has quit. Runs on the profile %s keep any sign-in that you made.\n", name)
+	_, err := fmt.Fprintf(a.stdout, "Chrome has quit. Runs on the profile %s keep any sign-in that you made.\n", name)
 	return err
 }

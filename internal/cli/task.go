@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/play"
 	"github.com/roombrowser/roombrowser/internal/record"
+	"github.com/roombrowser/roombrowser/internal/site"
 	"github.com/roombrowser/roombrowser/internal/systemone"
 	"github.com/roombrowser/roombrowser/internal/task"
 	"github.com/roombrowser/roombrowser/internal/task/models"
@@ -66,8 +66,8 @@ func (f goalFlags) pilot(progress io.Writer) (task.Pilot, error) {
 		model, err := writer()
 		return task.Talker{Model: model}, err
 	}
-	address, err := url.Parse(f.SystemOne)
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+	address := site.Parse(f.SystemOne)
+	if address == nil {
 		return nil, api.Errorf(api.BadInput, "--systemone must be an http or https address, such as http://127.0.0.1:8000%s.", systemone.Path)
 	}
 	if path := strings.TrimRight(address.Path, "/"); path == "" || path == "/v1" {

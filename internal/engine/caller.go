@@ -42,21 +42,10 @@ func checkCaller(who api.Caller) (_ api.Caller, err error) {
 // endpointOf is the address of a member's Chrome. It may hold a secret, so errors never quote it.
 func endpointOf(pattern, member string) (*url.URL, error) {
 	u, err := url.Parse(strings.ReplaceAll(pattern, api.MemberPlaceholder, member))
-	if err != nil || u.Hostname() == "" || defaultPort(u.Scheme) == "" {
+	if err != nil || u.Hostname() == "" || site.DefaultPort(u.Scheme) == "" {
 		return nil, api.Errorf(api.BadInput, "--endpoint must be an http or ws address, such as http://127.0.0.1:9222 or ws://chrome-{member}:9222.")
 	}
 	return u, nil
-}
-
-// defaultPort is "" for a scheme that reaches no server.
-func defaultPort(scheme string) string {
-	switch scheme {
-	case "http", "ws":
-		return "80"
-	case "https", "wss":
-		return "443"
-	}
-	return ""
 }
 
 // identify is what a run keeps of a checked caller, in memory and in its journal. Chrome's arguments
@@ -76,7 +65,7 @@ func endpointID(who api.Caller) string {
 	}
 	path, _, _ := strings.Cut(u.Path, "/devtools/browser")
 	sum := sha256.Sum256([]byte(strings.TrimSuffix(path, "/") + "?" + u.RawQuery))
-	return fmt.Sprintf("//%s#%x", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort(u.Scheme))), sum[:4])
+	return fmt.Sprintf("//%s#%x", net.JoinHostPort(u.Hostname(), site.Port(u)), sum[:4])
 }
 
 // checkSameSettings keeps a run that is opened again from slipping into another profile or a laxer policy.

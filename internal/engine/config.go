@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/site"
 )
 
 // Config is how an engine is set up.
@@ -53,10 +54,10 @@ func (c Config) public() (*url.URL, error) {
 	if c.PublicURL == "" {
 		return nil, nil //nolint:nilnil // a local engine
 	}
-	u, err := url.Parse(strings.TrimRight(c.PublicURL, "/"))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+	u := site.Parse(strings.TrimRight(c.PublicURL, "/ "))
+	if u == nil || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
 		return nil, api.Errorf(api.BadInput, "--public-url must be an http or https address with no user, query or fragment, such as https://browser.example.com.")
 	}
-	u.Host = strings.TrimSuffix(strings.ToLower(u.Host), ":"+defaultPort(u.Scheme))
+	u.Host = strings.TrimSuffix(strings.ToLower(u.Host), ":"+site.DefaultPort(u.Scheme))
 	return u, nil
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"net"
 	"net/netip"
 	"net/url"
@@ -52,7 +51,7 @@ func newOffLimits(port int, d door) *offLimits {
 }
 
 func serverAt(u *url.URL) server {
-	port, _ := strconv.Atoi(cmp.Or(u.Port(), defaultPort(u.Scheme)))
+	port, _ := strconv.Atoi(site.Port(u))
 	return server{host: site.Canonical(u.Hostname()), port: port}
 }
 
@@ -79,7 +78,7 @@ func (o *offLimits) addEndpoint(pattern, member string) {
 
 // forbids reports whether u is off limits. It looks u's name up only if the answer could matter.
 func (o *offLimits) forbids(u *url.URL) bool {
-	if defaultPort(u.Scheme) == "" {
+	if site.DefaultPort(u.Scheme) == "" {
 		return false
 	}
 	asked := serverAt(u)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/site"
 )
 
 // A field is a value that a step can hold: how it is read, and what editors are told of it.
@@ -192,8 +192,8 @@ func readControl(v string) (string, error) {
 
 func readAddress(s *Step, v string) error {
 	s.Value = strings.TrimSpace(v)
-	u, err := url.Parse(s.Value)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	u := site.Parse(s.Value)
+	if u == nil {
 		return errUnfit
 	}
 	if _, ok := u.User.Password(); ok {

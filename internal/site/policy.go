@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"net"
 	"net/netip"
 	"net/url"
@@ -29,17 +30,12 @@ func Allowed(p api.Policy, u *url.URL) bool {
 // Trusted reports whether --trust-site names exactly the host of u, and its port if it names one.
 func Trusted(p api.Policy, u *url.URL) bool {
 	u = origin(u)
-	host, port := Canonical(u.Hostname()), strings.TrimLeft(u.Port(), "0")
-	if port == "" {
-		port = defaultPorts[u.Scheme]
-	}
+	host, port := Canonical(u.Hostname()), cmp.Or(strings.TrimLeft(u.Port(), "0"), DefaultPort(u.Scheme))
 	return slices.ContainsFunc(p.TrustSites, func(value string) bool {
 		named, ok := parseTrusted(value)
 		return ok && (named == host || named == net.JoinHostPort(host, port))
 	})
 }
-
-var defaultPorts = map[string]string{"http": "80", "ws": "80", "https": "443", "wss": "443"}
 
 // CheckPolicy validates the values of the site flags, and gives each list one spelling and order,
 // so that two policies which mean the same compare equal.
@@ -100,7 +96,7 @@ func parseHost(value string) (host, port string, ok bool) {
 		value = "http://" + value
 	}
 	u, err := url.Parse(value)
-	if err != nil || defaultPorts[u.Scheme] == "" {
+	if err != nil || DefaultPort(u.Scheme) == "" {
 		return "", "", false
 	}
 	if u.Port() != "" {

@@ -21,6 +21,21 @@ func parse(t *testing.T, address string) *url.URL {
 	return u
 }
 
+func TestParseTakesOnlyWebAddresses(t *testing.T) {
+	for address, want := range map[string]string{
+		"http://example.com": "80", " HTTPS://example.com/a\n": "443", "https://[::1]:8443": "8443",
+		"example.com": "", "http://:80": "", "http://a b": "", "ws://example.com": "", "file:///etc/hosts": "", "": "",
+	} {
+		var port string
+		if u := Parse(address); u != nil {
+			port = Port(u)
+		}
+		if port != want {
+			t.Errorf("%q has the port %q, want %q", address, port, want)
+		}
+	}
+}
+
 func TestOf(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://a.b.Example.co.uk.:8443/x": "example.co.uk",
