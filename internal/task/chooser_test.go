@@ -71,6 +71,24 @@ func TestHowAChoiceModelsGoalEnds(t *testing.T) {
 	}
 }
 
+// dropsOnce loses the connection of its first request.
+type dropsOnce struct{ dropped bool }
+
+func (d *dropsOnce) RoundTrip(request *http.Request) (*http.Response, error) {
+	if !d.dropped {
+		d.dropped = true
+		return nil, errors.New("connection reset")
+	}
+	return http.DefaultTransport.RoundTrip(request)
+}
+
+func TestAChoiceModelIsAskedAgainAfterALostConnection(t *testing.T) {
+	t.Parallel()
+	r, _ := choosing(t, "done")
+	r.Pilot.(task.Chooser).Choices.HTTP.Transport = new(dropsOnce)
+	r.pursue(t, task.Done)
+}
+
 func TestAChoiceModelCopesWithAnyNumberOfControls(t *testing.T) {
 	for _, n := range []int{1, 400} {
 		r, _ := choosing(t, "click", "done")

@@ -4,8 +4,15 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/roombrowser/roombrowser/internal/tools"
+)
+
+// How a request to any model is repeated after a rate limit, an overload or a lost connection.
+const (
+	Retries     = 4
+	LongestWait = 2 * time.Minute // an API that asks for a longer one is given up on
 )
 
 // Model is a model that writes text and calls tools. Package models has the makers'.
@@ -85,9 +92,11 @@ func (e *ModelError) Error() string {
 	switch e.Status {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		next = "Check " + e.Key + "."
+	case http.StatusPaymentRequired:
+		next = "Check the account's credit and spend limit."
 	case http.StatusTooManyRequests:
-		next = "That is its rate limit or your quota, and retries did not help. Try again later."
-	case http.StatusBadRequest, http.StatusNotFound, http.StatusConflict:
+		next = "That is its rate limit or your quota, and it does not lift soon. Try again later."
+	case http.StatusOK, http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusConflict, http.StatusUnprocessableEntity:
 		next = "Check the model's name and address."
 	}
 	return fmt.Sprintf("The model's API answered %d %.300q. %s", e.Status, e.Message, next)

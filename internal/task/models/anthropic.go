@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"errors"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
@@ -28,7 +26,7 @@ type anthropicModel struct {
 func newAnthropic(a access) *anthropicModel {
 	options := []option.RequestOption{
 		option.WithEnvironmentProduction(), option.WithAPIKey(a.key), option.WithoutOpenTelemetry(),
-		option.WithMaxRetries(retries), option.WithMiddleware(a.report), option.WithRequestTimeout(requestTimeout),
+		option.WithMaxRetries(task.Retries), option.WithMiddleware(a.beforeRetry), option.WithRequestTimeout(requestTimeout),
 	}
 	if a.url != "" {
 		options = append(options, option.WithBaseURL(a.url))
@@ -61,15 +59,10 @@ type anthropicConversation struct {
 func (c *anthropicConversation) Send(ctx context.Context, message task.Message) (task.Reply, error) {
 	params := c.params
 	params.Messages = append(slices.Clip(params.Messages), anthropicMessage(message))
-	response, err := c.service.New(ctx, params)
-	if refused, ok := errors.AsType[*anthropic.Error](err); ok {
-		if refused.StatusCode == http.StatusRequestEntityTooLarge || strings.Contains(refused.Message, "prompt is too long") {
-			return task.Reply{Stop: task.Overflow}, nil
-		}
-		return task.Reply{}, c.refusal(refused.StatusCode, refused.Message, anthropicKey)
-	}
+	var raw *http.Response
+	response, err := c.service.New(ctx, params, option.WithResponseInto(&raw))
 	if err != nil {
-		return task.Reply{}, unreachable(anthropicURL, err)
+		return c.failure(raw, err)
 	}
 	reply := anthropicReply(cmp.Or(response, &anthropic.Message{}))
 	if reply.Stop == task.Finished {

@@ -5,21 +5,17 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"net/http"
-	"regexp"
 	"slices"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/packages/respjson"
 	"github.com/openai/openai-go/v3/shared"
 
 	"github.com/roombrowser/roombrowser/internal/task"
 	"github.com/roombrowser/roombrowser/internal/tools"
 )
-
-// overflow matches how OpenAI, llama.cpp, vLLM and LM Studio say that a conversation is too long.
-var overflow = regexp.MustCompile(`(?i)context[ _](length|size|window)`)
 
 // openAIModel speaks chat completions, which every compatible server has.
 type openAIModel struct {
@@ -30,7 +26,7 @@ type openAIModel struct {
 func newOpenAI(a access) *openAIModel {
 	options := []option.RequestOption{
 		option.WithEnvironmentProduction(), option.WithAPIKey(a.key),
-		option.WithMaxRetries(retries), option.WithMiddleware(a.report), option.WithRequestTimeout(requestTimeout),
+		option.WithMaxRetries(task.Retries), option.WithMiddleware(a.beforeRetry), option.WithRequestTimeout(requestTimeout),
 	}
 	if a.url != "" {
 		options = append(options, option.WithBaseURL(a.url))
@@ -65,15 +61,13 @@ type openAIConversation struct {
 func (c *openAIConversation) Send(ctx context.Context, message task.Message) (task.Reply, error) {
 	params := c.params
 	params.Messages = slices.Concat(params.Messages, openAIMessages(message))
-	response, err := c.service.New(ctx, params)
-	if refused, ok := errors.AsType[*openai.Error](err); ok {
-		if refused.StatusCode == http.StatusRequestEntityTooLarge || overflow.MatchString(refused.Code+" "+refused.Message) {
-			return task.Reply{Stop: task.Overflow}, nil
-		}
-		return task.Reply{}, c.refusal(refused.StatusCode, refused.Message, openAIKey)
-	}
+	var raw *http.Response
+	response, err := c.service.New(ctx, params, option.WithResponseInto(&raw))
 	if err != nil {
-		return task.Reply{}, unreachable(openAIURL, err)
+		return c.failure(raw, err)
+	}
+	if response != nil && len(response.Choices) == 0 && response.JSON.ExtraFields["error"].Raw() != "" {
+		return c.refusal(raw.StatusCode, []byte(response.RawJSON())) // a gateway that had already sent its 200
 	}
 	if response == nil || len(response.Choices) == 0 {
 		return task.Reply{Stop: task.CutOff}, nil
@@ -81,7 +75,7 @@ func (c *openAIConversation) Send(ctx context.Context, message task.Message) (ta
 	reply := openAIReply(response.Choices[0])
 	reply.Tokens = task.Tokens{Input: response.Usage.PromptTokens, Output: response.Usage.CompletionTokens}
 	if reply.Stop == task.Finished {
-		c.params.Messages = slices.Concat(params.Messages, []openai.ChatCompletionMessageParamUnion{response.Choices[0].Message.ToParam()})
+		c.params.Messages = slices.Concat(params.Messages, []openai.ChatCompletionMessageParamUnion{openAIEcho(response.Choices[0].Message)})
 	}
 	return reply, nil
 }
@@ -103,6 +97,35 @@ func openAIMessages(message task.Message) []openai.ChatCompletionMessageParamUni
 		messages = append(messages, openai.UserMessage(message.Text))
 	}
 	return messages
+}
+
+// openAIEcho is a reply as it goes back to the model. The SDK's ToParam makes null of a call that
+// names no type, and drops the fields in which other servers keep reasoning that they want back.
+func openAIEcho(message openai.ChatCompletionMessage) openai.ChatCompletionMessageParamUnion {
+	var echo openai.ChatCompletionAssistantMessageParam
+	if message.Content != "" {
+		echo.Content.OfString = openai.String(message.Content)
+	}
+	echo.SetExtraFields(extras(message.JSON.ExtraFields))
+	for _, call := range message.ToolCalls {
+		function := openai.ChatCompletionMessageFunctionToolCallParam{
+			ID:       call.ID,
+			Function: openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: call.Function.Name, Arguments: call.Function.Arguments},
+		}
+		function.SetExtraFields(extras(call.AsFunction().JSON.ExtraFields))
+		echo.ToolCalls = append(echo.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{OfFunction: &function})
+	}
+	return openai.ChatCompletionMessageParamUnion{OfAssistant: &echo}
+}
+
+func extras(fields map[string]respjson.Field) map[string]any {
+	kept := map[string]any{}
+	for name, field := range fields {
+		if raw := field.Raw(); raw != respjson.Omitted && raw != respjson.Null {
+			kept[name] = json.RawMessage(raw)
+		}
+	}
+	return kept
 }
 
 func openAIReply(choice openai.ChatCompletionChoice) task.Reply {
