@@ -2,6 +2,7 @@ package video
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,15 +12,32 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 )
 
-// FindFFmpeg returns the path of ffmpeg, or an error that says how to get it.
+const (
+	encoder = "libx264" // a build without GPL parts lacks it
+
+	probeWait = 20 * time.Second // a first start may be scanned for viruses
+)
+
+// FindFFmpeg returns the path of an ffmpeg that can encode our videos, or an error that says how to get one.
 func FindFFmpeg() (string, error) {
 	path, err := exec.LookPath("ffmpeg")
 	if err != nil {
 		return "", api.Errorf(api.NotFound, "A video needs ffmpeg, which is not on the PATH. Install it (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg), or go without the video.")
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), probeWait)
+	defer cancel()
+	cmd := command(ctx, path, "-encoders")
+	encoders, err := cmd.Output()
+	if err != nil {
+		return "", api.Errorf(api.NotFound, "A video needs ffmpeg, and %s does not run: %v. Install it anew, or go without the video.", path, explain(cmd, err))
+	}
+	if !bytes.Contains(encoders, []byte(" "+encoder+" ")) {
+		return "", api.Errorf(api.NotFound, "A video needs ffmpeg with %s, which %s lacks. Install a full build, from https://ffmpeg.org/download.html, or go without the video.", encoder, path)
 	}
 	return path, nil
 }
@@ -53,7 +71,7 @@ func Encode(ctx context.Context, ffmpeg, dir, path string, format Format) (check
 
 	cmd := command(ctx, ffmpeg, "-y",
 		"-f", "rawvideo", "-pixel_format", "yuv420p", "-video_size", fmt.Sprintf("%dx%d", format.X, format.Y), "-framerate", strconv.Itoa(Rate), "-i", "-",
-		"-c:v", "libx264", "-preset", "veryfast", "-crf", "18",
+		"-c:v", encoder, "-preset", "veryfast", "-crf", "18",
 		"-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709",
 		"-movflags", "+faststart", "-f", "mp4", "file:"+path)
 	input, err := cmd.StdinPipe()
@@ -70,7 +88,7 @@ func Encode(ctx context.Context, ffmpeg, dir, path string, format Format) (check
 	})
 	_ = input.Close() // Wait reports what went wrong with ffmpeg
 	if failure := explain(cmd, cmd.Wait()); pages > 0 && failure != nil {
-		return nil, failure
+		return nil, cmp.Or(context.Cause(ctx), failure) // it is not ffmpeg's fault if we killed it
 	}
 	if err != nil {
 		return nil, err

@@ -169,6 +169,22 @@ func TestEncodeSaysWhyItCannot(t *testing.T) {
 	}
 }
 
+func TestAnFFmpegThatCannotEncodeIsFoundOutBeforeTheRun(t *testing.T) {
+	for script, says := range map[string]string{
+		"echo ' V....D mpeg4  MPEG-4 part 2'":         "with libx264",
+		"echo 'libavcodec.so is missing' >&2; exit 1": "libavcodec.so is missing",
+	} {
+		bin := t.TempDir()
+		if err := os.WriteFile(filepath.Join(bin, "ffmpeg"), []byte("#!/bin/sh\n"+script), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		t.Setenv("PATH", bin)
+		if _, err := FindFFmpeg(); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%s: %v", script, err)
+		}
+	}
+}
+
 func TestThePointerLeavesNoTrace(t *testing.T) {
 	still := scene{page: &entry{Width: 160, jpeg: flat(t, image.Pt(160, 100), color.White)}}
 	var want, got bytes.Buffer
