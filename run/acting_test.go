@@ -5,10 +5,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
 )
 
@@ -170,5 +172,14 @@ func TestADeviceHoldsInNewTabs(t *testing.T) {
 	s.ok(s.act(s.click("Again")), "390,3,true,true", `"tabs":2`)
 	if size := decode(t, s.ok(s.run.View(t.Context(), s.who, api.ViewArgs{Screenshot: true})).Screenshot).Bounds().Max; size.X != 390 || size.Y != 844 {
 		t.Errorf("the picture is %v", size)
+	}
+}
+
+func TestEveryActionHasAWayToBeDone(t *testing.T) {
+	inStep := []string{api.Wait, api.Dialog, api.Ask, api.Eval}
+	for _, action := range api.Actions() {
+		if !act.IsInput(action) && commands[action] == nil && !slices.Contains(inStep, action) {
+			t.Errorf("%s needs a row in act/plan.go or in run/act.go", action)
+		}
 	}
 }

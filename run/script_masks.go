@@ -58,7 +58,7 @@ func (r *Run) hideDeed(ctx context.Context, d *deed) {
 		_ = control.Frame.Call(ctx, &masked, "isMasked", control.Handle, append([]string{}, s.masks.Selectors...))
 	}
 	if masked {
-		d.entry.Line = verbs[step.Action][1] + " " + hiddenText
+		d.entry.Line = step.Verb().Done + " " + hiddenText
 	} else if step.Text != nil { // before the line cuts it short
 		step.Text = new(s.hide(*step.Text))
 		d.entry.Line = entryOf(step, d.plan).Line

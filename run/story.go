@@ -14,29 +14,6 @@ import (
 	"github.com/roombrowser/roombrowser/view"
 )
 
-// verbs say each action as something to do, and as something done.
-var verbs = map[string][2]string{
-	api.Click:       {"Click", "Clicked"},
-	api.DoubleClick: {"Double-click", "Double-clicked"},
-	api.RightClick:  {"Right-click", "Right-clicked"},
-	api.Hover:       {"Point at", "Pointed at"},
-	api.Type:        {"Type", "Typed"},
-	api.Select:      {"Choose", "Chose"},
-	api.Press:       {"Press", "Pressed"},
-	api.Scroll:      {"Scroll", "Scrolled"},
-	api.Drag:        {"Drag", "Dragged"},
-	api.Back:        {"Go back", "Went back"},
-	api.Forward:     {"Go forward", "Went forward"},
-	api.Reload:      {"Reload the page", "Reloaded the page"},
-	api.Wait:        {"Wait", "Waited"},
-	api.Upload:      {"Upload", "Uploaded"},
-	api.Dialog:      {"Answer the dialog", "Answered the dialog"},
-	api.Tab:         {"Switch to", "Switched to"},
-	api.NewTab:      {"Open a tab at", "Opened a tab at"},
-	api.CloseTab:    {"Close the tab", "Closed the tab"},
-	api.Eval:        {"Run the script", "Ran the script"},
-}
-
 func clip(text string, most int) string { return fence.Clip(text, most) }
 
 func quoted(text string) string { return `"` + clip(strings.Join(strings.Fields(text), " "), 80) + `"` }
@@ -98,12 +75,12 @@ func objectOf(step api.Step, plan *act.Plan) string {
 
 // intentOf says what a step would do. It is never the caption, which the model writes.
 func intentOf(step api.Step, plan *act.Plan) string {
-	return strings.TrimSpace(verbs[step.Action][0] + " " + objectOf(step, plan))
+	return strings.TrimSpace(step.Verb().ToDo + " " + objectOf(step, plan))
 }
 
 // entryOf is the record of an act, less any secret.
 func entryOf(step api.Step, plan *act.Plan) journal.Step {
-	line := cmp.Or(clip(strings.TrimSpace(step.Caption), 300), strings.TrimSpace(verbs[step.Action][1]+" "+objectOf(step, plan)))
+	line := cmp.Or(clip(strings.TrimSpace(step.Caption), 300), strings.TrimSpace(step.Verb().Done+" "+objectOf(step, plan)))
 	entry := journal.Step{Kind: journal.Act, Line: line, Input: &step}
 	if step.Action == api.NewTab {
 		step.Text = new(site.Redact(step.Typed()))

@@ -55,8 +55,12 @@ const (
 	MaxText  = 100_000 // bytes of text
 )
 
+// Verb says an action as something to do, and as something done.
+type Verb struct{ ToDo, Done string }
+
 type action struct {
 	name     string
+	verb     Verb
 	needs    string // what complete asks for, in the words of an error
 	complete func(Step) bool
 }
@@ -68,26 +72,26 @@ func hasText(s Step) bool { return strings.TrimSpace(s.Typed()) != "" }
 const spot = "element, or x and y"
 
 var actions = []action{
-	{Click, spot, hasSpot},
-	{DoubleClick, spot, hasSpot},
-	{RightClick, spot, hasSpot},
-	{Hover, spot, hasSpot},
-	{Type, "element and text", func(s Step) bool { return s.Element > 0 && s.Text != nil }},
-	{Select, "element and option", func(s Step) bool { return s.Element > 0 && s.Option != "" }},
-	{Press, "key, such as Enter or Control+a", func(s Step) bool { return s.Key != "" }},
-	{Scroll, "direction: up, down, left or right", func(s Step) bool { return slices.Contains(Directions, s.Direction) }},
-	{Drag, "element, and to or x and y", func(s Step) bool { return s.Element > 0 && (s.To > 0 || s.HasPoint()) }},
-	{Back, "", always},
-	{Forward, "", always},
-	{Reload, "", always},
-	{Wait, "", always},
-	{Upload, "element and file", func(s Step) bool { return s.Element > 0 && s.File != "" }},
-	{Dialog, "accept: true or false", func(s Step) bool { return s.Accept != nil }},
-	{Tab, "tab, a number from show: tabs", func(s Step) bool { return s.Tab > 0 }},
-	{NewTab, "the address in text", hasText},
-	{CloseTab, "", always},
-	{Eval, "an expression in text", hasText},
-	{Ask, "the request in text", hasText},
+	{Click, Verb{"Click", "Clicked"}, spot, hasSpot},
+	{DoubleClick, Verb{"Double-click", "Double-clicked"}, spot, hasSpot},
+	{RightClick, Verb{"Right-click", "Right-clicked"}, spot, hasSpot},
+	{Hover, Verb{"Point at", "Pointed at"}, spot, hasSpot},
+	{Type, Verb{"Type", "Typed"}, "element and text", func(s Step) bool { return s.Element > 0 && s.Text != nil }},
+	{Select, Verb{"Choose", "Chose"}, "element and option", func(s Step) bool { return s.Element > 0 && s.Option != "" }},
+	{Press, Verb{"Press", "Pressed"}, "key, such as Enter or Control+a", func(s Step) bool { return s.Key != "" }},
+	{Scroll, Verb{"Scroll", "Scrolled"}, "direction: up, down, left or right", func(s Step) bool { return slices.Contains(Directions, s.Direction) }},
+	{Drag, Verb{"Drag", "Dragged"}, "element, and to or x and y", func(s Step) bool { return s.Element > 0 && (s.To > 0 || s.HasPoint()) }},
+	{Back, Verb{"Go back", "Went back"}, "", always},
+	{Forward, Verb{"Go forward", "Went forward"}, "", always},
+	{Reload, Verb{"Reload the page", "Reloaded the page"}, "", always},
+	{Wait, Verb{"Wait", "Waited"}, "", always},
+	{Upload, Verb{"Upload", "Uploaded"}, "element and file", func(s Step) bool { return s.Element > 0 && s.File != "" }},
+	{Dialog, Verb{"Answer the dialog", "Answered the dialog"}, "accept: true or false", func(s Step) bool { return s.Accept != nil }},
+	{Tab, Verb{"Switch to", "Switched to"}, "tab, a number from show: tabs", func(s Step) bool { return s.Tab > 0 }},
+	{NewTab, Verb{"Open a tab at", "Opened a tab at"}, "the address in text", hasText},
+	{CloseTab, Verb{"Close the tab", "Closed the tab"}, "", always},
+	{Eval, Verb{"Run the script", "Ran the script"}, "an expression in text", hasText},
+	{Ask, Verb{"Ask", "Asked"}, "the request in text", hasText},
 }
 
 // Actions lists the names of all actions.
@@ -99,14 +103,24 @@ func Actions() []string {
 	return names
 }
 
+// actionNamed is the zero action for a name that is unknown.
+func actionNamed(name string) action {
+	if i := slices.IndexFunc(actions, func(a action) bool { return a.name == name }); i >= 0 {
+		return actions[i]
+	}
+	return action{}
+}
+
+// Verb is that of the step's action.
+func (s Step) Verb() Verb { return actionNamed(s.Action).verb }
+
 // Check says what is wrong with the step, if anything, as a bad_input error.
 func (s Step) Check() error {
-	i := slices.IndexFunc(actions, func(a action) bool { return a.name == s.Action })
-	switch {
-	case i < 0:
+	switch a := actionNamed(s.Action); {
+	case a.name == "":
 		return Errorf(BadInput, "Unknown action %.40q. Use one of: %s.", s.Action, strings.Join(Actions(), ", "))
-	case !actions[i].complete(s):
-		return Errorf(BadInput, "%s needs %s.", s.Action, actions[i].needs)
+	case !a.complete(s):
+		return Errorf(BadInput, "%s needs %s.", s.Action, a.needs)
 	case len(s.Typed()) > MaxText:
 		return Errorf(Limit, "text is longer than %d bytes. Send less, or upload a file.", MaxText)
 	}

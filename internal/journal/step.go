@@ -64,6 +64,14 @@ type Control struct {
 	Nth   int    `json:"nth,omitempty"`
 }
 
+// Listed names the control as the page's listing does, so no name can pass for a selector. It is "" for nil.
+func (c *Control) Listed() string {
+	if c == nil {
+		return ""
+	}
+	return c.Role + ` "` + c.Name + `"`
+}
+
 // Picture is the page after a step. It arrives after the step itself.
 type Picture struct {
 	File    string         `json:"file,omitempty"` // a JPEG in the journal's folder, masks already drawn

@@ -67,7 +67,7 @@ func (w *writer) record(step journal.Step) {
 	case step.Input != nil && step.Input.Action == api.Ask:
 		w.handOver(api.Ask, step.Input.Typed())
 	case step.Secret && !w.handedOver:
-		w.handOver(api.Ask, "Fill in "+cmp.Or(describe(step.Control), "the secret field")+", then continue.")
+		w.handOver(api.Ask, "Fill in "+cmp.Or(step.Control.Listed(), "the secret field")+", then continue.")
 	case step.Secret: // the next key or field of the same secret
 	case step.Kind == journal.Pause && step.Pause == api.SignIn && !w.handedOver:
 		w.handOver(SignIn, step.URL)
@@ -81,7 +81,7 @@ func (w *writer) record(step journal.Step) {
 }
 
 func (w *writer) act(step journal.Step) {
-	in, control := step.Input, describe(step.Control)
+	in, control := step.Input, step.Control.Listed()
 	switch in.Action {
 	case api.Wait:
 		if w.handedOver && in.Typed() == "" {
@@ -122,7 +122,7 @@ func (w *writer) act(step journal.Step) {
 
 func (w *writer) onControl(step journal.Step) {
 	in := step.Input
-	control := describe(step.Control)
+	control := step.Control.Listed()
 	byPoint := in.Element == 0
 	if byPoint {
 		control = ""
@@ -136,7 +136,7 @@ func (w *writer) onControl(step journal.Step) {
 	case api.Upload:
 		w.argument("file", in.File)
 	case api.Drag:
-		w.argument("to", describe(step.To))
+		w.argument("to", step.To.Listed())
 		byPoint = step.To == nil
 	}
 	if byPoint && in.HasPoint() {
@@ -172,14 +172,6 @@ func (w *writer) argument(name, value string) {
 	if value != "" {
 		fmt.Fprintf(&w.text, "    %s: %s\n", name, scalar(escape(value)))
 	}
-}
-
-// describe names a control as the page's listing does, so no name can pass for a selector.
-func describe(c *journal.Control) string {
-	if c == nil {
-		return ""
-	}
-	return c.Role + ` "` + c.Name + `"`
 }
 
 // escape keeps text from being read as a variable.

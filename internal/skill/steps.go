@@ -76,16 +76,16 @@ func pause(step journal.Step) string {
 	return head + "The run waits for the person: " + quote(step.Line) + "."
 }
 
-var verbs = map[string]string{api.Click: "Click", api.DoubleClick: "Double-click", api.RightClick: "Right-click", api.Hover: "Hover over"}
-
-var plainActs = map[string]string{api.Back: "Go back", api.Forward: "Go forward", api.Reload: "Reload the page", api.CloseTab: "Close the tab"}
-
 func act(step journal.Step) string {
 	in, named := step.Input, control(step.Control)
 	target := cmp.Or(named, point(in), "the control")
 	switch in.Action {
-	case api.Click, api.DoubleClick, api.RightClick, api.Hover:
-		return verbs[in.Action] + " " + target
+	case api.Click, api.DoubleClick, api.RightClick:
+		return in.Verb().ToDo + " " + target
+	case api.Hover:
+		return "Hover over " + target
+	case api.Back, api.Forward, api.Reload, api.CloseTab:
+		return in.Verb().ToDo
 	case api.Type:
 		if in.Typed() == "" {
 			return "Clear " + target
@@ -118,7 +118,7 @@ func act(step journal.Step) string {
 	case api.Eval:
 		return "Evaluate " + quote(in.Typed())
 	}
-	return cmp.Or(plainActs[in.Action], "Do "+quote(step.Line))
+	return "Do " + quote(step.Line)
 }
 
 func phrase(lead, object string) string {
@@ -129,12 +129,7 @@ func phrase(lead, object string) string {
 }
 
 // control quotes the role too, since a page can make one up.
-func control(c *journal.Control) string {
-	if c == nil {
-		return ""
-	}
-	return quote(c.Role + ` "` + c.Name + `"`)
-}
+func control(c *journal.Control) string { return quote(c.Listed()) }
 
 func point(in *api.Step) string {
 	if !in.HasPoint() {
