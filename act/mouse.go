@@ -2,7 +2,6 @@ package act
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
@@ -167,9 +166,4 @@ func offer[T any](to chan T, event T) {
 	case to <- event:
 	default:
 	}
-}
-
-// cutShort reports whether the page moved on while it was being asked something.
-func cutShort(err error) bool {
-	return errors.Is(err, chrome.ErrNavigated) || api.CodeOf(err) == api.NoSuchElement
 }

@@ -149,14 +149,6 @@ func (r *Run) describeTab(head *api.Head) []string {
 	return dialogLines(state.Dialog)
 }
 
-func dialogLines(dialog *chrome.Dialog) []string {
-	line := "Dialog (" + dialog.Kind + "): " + fence.Quote(fence.Clip(dialog.Message, 1000))
-	if dialog.Default != "" {
-		line += " = " + fence.Quote(fence.Clip(dialog.Default, 200))
-	}
-	return []string{line}
-}
-
 // explain gives an error its code and its next step.
 func (r *Run) explain(err error) *api.Error {
 	if failure, ok := errors.AsType[*api.Error](err); ok {

@@ -4,16 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-
-	"github.com/chromedp/cdproto"
-	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/fence"
 	"github.com/roombrowser/roombrowser/internal/guard"
 )
 
@@ -110,76 +105,4 @@ func destinationOf(step guard.Step) string {
 		return cmp.Or(step.Submitter.Form, control.Form).Action
 	}
 	return ""
-}
-
-// answerDialog answers a dialog that needs no approval by itself. What accepting it leads to is judged like any step.
-func (r *Run) answerDialog(ctx context.Context, c *call, tab *chrome.Tab, step api.Step, confirmed bool) error {
-	dialog := tab.Now().Dialog
-	if dialog == nil {
-		return api.Errorf(api.NoEffect, "No native dialog is open. A dialog that the page draws has controls: click one.")
-	}
-	if err := r.obstacle(tab); !errors.Is(err, errDialog) && (*step.Accept || dialog.Kind == chrome.Credentials) {
-		return err
-	}
-	evidence := guard.Step{Action: step.Action, URL: tab.Now().URL}
-	if *step.Accept && dialog.Kind != "beforeunload" {
-		evidence.Control = guard.Control{Role: "button", Name: "OK", Dialog: dialog.Message}
-	}
-	d := deed{entry: entryOf(step, nil), watch: watchOf(step, evidence)}
-	r.locked(func() { // the dialog only interrupted the step before, which goes on now
-		if before := r.watching; before != nil && before.interrupted {
-			d.watch.approved = before.approved
-			if dialog.Kind != "prompt" {
-				d.watch.evidence = before.evidence
-			}
-		}
-	})
-	if dialog.Kind == "prompt" && *step.Accept && !d.watch.approved {
-		if err := r.judge(ctx, c, &d, confirmed); err != nil {
-			return err
-		}
-	} else {
-		r.update(r.dropQuestion)
-	}
-	d.do = func(context.Context) error {
-		text := dialog.Default
-		if step.Text != nil {
-			text = *step.Text
-		}
-		tab.Answer(*step.Accept, "", text)
-		return nil
-	}
-	return r.perform(ctx, c, d)
-}
-
-// maxValue is how many characters of an expression's value an answer holds, beside the page's changes.
-const maxValue = 6000
-
-// eval evaluates an expression in the page's own world.
-func (r *Run) eval(ctx context.Context, c *call, tab *chrome.Tab, d deed, expression string) error {
-	if !r.owner.Policy.AllowEval {
-		return api.Errorf(api.Declined, "eval is off. Use the other actions, or ask the person to start roombrowser with --allow-eval.")
-	}
-	value := "undefined"
-	d.do = func(ctx context.Context) error {
-		result, err := chrome.Do(ctx, tab, runtime.Evaluate, runtime.EvaluateParams{
-			Expression: expression, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
-		})
-		switch thrown := result.ExceptionDetails; {
-		case err != nil:
-			if _, refused := errors.AsType[*cdproto.Error](err); refused { // it navigated, or its value is no JSON
-				return nil
-			}
-			return err
-		case thrown != nil && thrown.Exception != nil:
-			return &api.Error{Code: api.BadInput, Reason: "The expression threw the error below.", Page: cmp.Or(thrown.Exception.Description, string(thrown.Exception.Value))}
-		}
-		value = cmp.Or(string(result.Result.Value), string(result.Result.UnserializableValue), value)
-		return nil
-	}
-	if err := r.perform(ctx, c, d); err != nil {
-		return err
-	}
-	c.lines = append(c.lines, fence.Line("Value: "+fence.Clip(value, maxValue)))
-	return nil
 }

@@ -6,9 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/page"
-
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/chrome"
 	"github.com/roombrowser/roombrowser/internal/journal"
@@ -98,13 +95,6 @@ func (r *Run) settle(ctx context.Context, c *call, plan *act.Plan) error {
 			r.awaitDownloads(ctx, tab)
 			return nil
 		}
-	}
-}
-
-// stopLoading gives up on a navigation whose server is silent, so that the page that is there can be read again.
-func (r *Run) stopLoading() {
-	if tab, err := r.tab(); err == nil && tab.Navigating() {
-		chrome.Send(tab.Session(), page.StopLoading, cdp.Empty{})
 	}
 }
 

@@ -2,10 +2,8 @@ package view
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/roombrowser/roombrowser/find"
-	"github.com/roombrowser/roombrowser/signin"
 )
 
 // The zones of an item.
@@ -23,54 +21,6 @@ type Page struct {
 	items []item
 	cut   bool         // something off screen was not read
 	kept  map[int]bool // numbers shown earlier that were not read, but are still there
-}
-
-// mostFacts is how many of each thing the sign-in judge is told of.
-const mostFacts = 40
-
-// SignIn judges whether the page, or a modal on it, is a sign-in. Neither can excuse the other.
-func (p *Page) SignIn() signin.Verdict {
-	verdict := signin.Judge(p.facts(0))
-	for modal := 1; modal <= p.modals(); modal++ {
-		verdict = max(verdict, signin.Judge(p.facts(modal)))
-	}
-	return verdict
-}
-
-func (p *Page) modals() int {
-	count := 0
-	for _, it := range p.items {
-		count = max(count, it.Modal)
-	}
-	return count
-}
-
-func (p *Page) facts(modal int) signin.Facts {
-	facts := signin.Facts{URL: p.URL, Title: p.Title, Modal: modal > 0}
-	for _, it := range p.items {
-		if it.Modal != modal {
-			continue
-		}
-		facts.TextLength += utf8.RuneCountInString(it.Text)
-		switch {
-		case it.Field != nil:
-			facts.Fields = appendFew(facts.Fields, *it.Field)
-		case it.Heading > 0:
-			facts.Headings = appendFew(facts.Headings, it.Text)
-		case it.Role == "button":
-			facts.Buttons = appendFew(facts.Buttons, it.Name)
-		case it.Role == "link":
-			facts.Links = appendFew(facts.Links, it.Name)
-		}
-	}
-	return facts
-}
-
-func appendFew[T any](list []T, one T) []T {
-	if len(list) == mostFacts {
-		return list
-	}
-	return append(list, one)
 }
 
 // Candidates lists the page's controls to be searched, a modal's first, and their numbers.

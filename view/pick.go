@@ -173,36 +173,3 @@ func (r *Reader) Select(ctx context.Context, tab *chrome.Tab, selector string) (
 	}
 	return page, nil
 }
-
-// HasSignInBox reports whether a page that is no sign-in has one beside its content.
-func (p *Page) HasSignInBox() bool {
-	user, password := p.SignInFields()
-	return user != 0 && password != 0 && slices.ContainsFunc(p.items, func(it item) bool { return it.number == password && it.Field.Aside })
-}
-
-// SignInFields are the numbers of a sign-in's fields, 0 for one that it does not show.
-func (p *Page) SignInFields() (user, password int) {
-	fields := only(p.listed(), func(l listed) bool { return l.Field != nil })
-	names := only(fields, func(l listed) bool {
-		return !l.Field.Secret && slices.Contains([]string{"text", "email", "tel"}, l.Field.Type) && !strings.Contains(l.State, "readonly")
-	})
-	passwords := only(fields, func(l listed) bool { return l.Field.Type == "password" })
-	if len(passwords) > 1 { // the others belong to a form for signing up
-		passwords = only(passwords, func(l listed) bool {
-			alone := len(only(passwords, func(other listed) bool { return other.Field.Form == l.Field.Form })) == 1
-			return alone && !strings.Contains(l.Field.Autocomplete, "new-password")
-		})
-	}
-	if len(passwords) == 0 {
-		if names = only(names, func(l listed) bool { return !l.Field.Aside }); len(names) == 1 {
-			user = names[0].number
-		}
-		return user, 0
-	}
-	for _, l := range fields[:slices.IndexFunc(fields, func(l listed) bool { return l.number == passwords[0].number })] {
-		if l.Field.Form == passwords[0].Field.Form && slices.ContainsFunc(names, func(name listed) bool { return name.number == l.number }) {
-			user = l.number
-		}
-	}
-	return user, passwords[0].number
-}

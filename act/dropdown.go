@@ -1,0 +1,57 @@
+package act
+
+import (
+	"context"
+	"strings"
+)
+
+func (p *Plan) choose(ctx context.Context) error {
+	if p.kind == "select" {
+		_, err := p.ask(ctx, "chooseNative", p.step.Option)
+		return err
+	}
+	option, err := p.openTo(ctx)
+	if err == nil {
+		option, err = aimHandle(ctx, option.frame, option.Handle, reachable)
+	}
+	if err != nil {
+		return err
+	}
+	return p.clickOn(ctx, option)
+}
+
+// openTo opens a script-made dropdown and finds the option: in view, else by its search box, else by scrolling.
+func (p *Plan) openTo(ctx context.Context) (target, error) {
+	var open bool
+	err := p.Control.Frame.Call(ctx, &open, "isDropdownOpen", p.Control.Handle)
+	if err == nil && !open {
+		err = p.clickOn(ctx, p.aimed())
+	}
+	if err != nil {
+		return target{}, err
+	}
+	find := func(further bool) (target, error) {
+		if _, err := Settle(ctx, p.tab, p); err != nil {
+			return target{}, err
+		}
+		return p.ask(ctx, "findOption", p.step.Option, further)
+	}
+	option, err := find(false)
+	if option.Problem != "option" {
+		return option, err
+	}
+	if option.Searchable {
+		selectAll().strike(p.tab)
+		if err := p.tab.Await(ctx, p.write(strings.Join(strings.Fields(p.step.Option), " ")), nil); err != nil {
+			return option, err
+		}
+		if found, err := find(true); found.Problem != "option" {
+			return found, err
+		}
+		selectAll().strike(p.tab) // it may search by something other than the label
+		if err := p.tab.Await(ctx, p.write(""), nil); err != nil {
+			return option, err
+		}
+	}
+	return find(true)
+}
