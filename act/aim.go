@@ -43,10 +43,7 @@ func (t target) control(number int) view.Control {
 	return view.Control{Number: number, Role: t.Evidence.Role, Name: t.Name, Frame: t.frame, Handle: t.Handle}
 }
 
-func (t target) pictured(b picture.Box) picture.Box {
-	scale := cmp.Or(t.Scale, 1)
-	return picture.Box{X: b.X * scale, Y: b.Y * scale, Width: b.Width * scale, Height: b.Height * scale}
-}
+func (t target) pictured(b picture.Box) picture.Box { return b.Scaled(cmp.Or(t.Scale, 1)) }
 
 // moveTo says where the target's point lies in the main frame. Its box goes along.
 func (t *target) moveTo(at point) {

@@ -176,7 +176,7 @@ func (r *Run) takeStill(tab *chrome.Tab) ([]byte, error) {
 		return nil, err
 	}
 	for i, b := range boxes {
-		boxes[i] = picture.Box{X: b.X * scale, Y: b.Y * scale, Width: b.Width * scale, Height: b.Height * scale}
+		boxes[i] = b.Scaled(scale)
 	}
 	return picture.Mask(jpeg, boxes)
 }

@@ -23,17 +23,34 @@ type Page struct {
 	kept  map[int]bool // numbers shown earlier that were not read, but are still there
 }
 
-// Candidates lists the page's controls to be searched, a modal's first, and their numbers.
-func (p *Page) Candidates() (candidates []find.Candidate, numbers []int) {
+// listed is a control with what tells it from others of its name.
+type listed struct {
+	item
+	heading string
+}
+
+// listed is the page's controls, a modal's first.
+func (p *Page) listed() (all []listed) {
 	var heading string
 	for _, it := range p.inOrder() {
 		if it.Heading > 0 {
 			heading = it.Text
 		}
 		if it.number != 0 {
-			context := strings.TrimSpace(strings.Join([]string{it.Shows, it.Value, heading}, " "))
-			candidates, numbers = append(candidates, find.Candidate{Role: it.Role, Name: it.Name, Context: context}), append(numbers, it.number)
+			all = append(all, listed{it, heading})
 		}
+	}
+	return all
+}
+
+func (l listed) candidate() find.Candidate {
+	return find.Candidate{Role: l.Role, Name: l.Name, Context: strings.TrimSpace(l.Shows + " " + l.Value + " " + l.heading)}
+}
+
+// Candidates lists the page's controls to be searched, a modal's first, and their numbers.
+func (p *Page) Candidates() (candidates []find.Candidate, numbers []int) {
+	for _, l := range p.listed() {
+		candidates, numbers = append(candidates, l.candidate()), append(numbers, l.number)
 	}
 	return candidates, numbers
 }

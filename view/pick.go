@@ -24,28 +24,6 @@ type Choice struct {
 	Tie      bool     // they fit equally
 }
 
-// listed is a control with what tells it from others of its name.
-type listed struct {
-	item
-	heading   string
-	candidate find.Candidate
-}
-
-func (p *Page) listed() []listed {
-	candidates, _ := p.Candidates()
-	var all []listed
-	var heading string
-	for _, it := range p.inOrder() {
-		if it.Heading > 0 {
-			heading = it.Text
-		}
-		if it.number != 0 {
-			all = append(all, listed{it, heading, candidates[len(all)]})
-		}
-	}
-	return all
-}
-
 func only(all []listed, fits func(listed) bool) []listed {
 	return slices.DeleteFunc(slices.Clone(all), func(l listed) bool { return !fits(l) })
 }
@@ -112,7 +90,7 @@ func fitting(what string, all []listed) (equals, nearest []listed) {
 func pickAmong(what string, among []listed) (one *listed, nearest []listed) {
 	candidates := make([]find.Candidate, len(among))
 	for i, l := range among {
-		candidates[i] = l.candidate
+		candidates[i] = l.candidate()
 	}
 	index, near := find.Pick(what, candidates)
 	if index >= 0 {

@@ -15,6 +15,11 @@ type Box struct {
 	Height float64 `json:"height"`
 }
 
+// Scaled is the box on a picture that is scale times as large.
+func (b Box) Scaled(scale float64) Box {
+	return Box{X: b.X * scale, Y: b.Y * scale, Width: b.Width * scale, Height: b.Height * scale}
+}
+
 // Mark points something out on a picture.
 type Mark struct {
 	Kind string `json:"kind"`
