@@ -3,9 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
-	"errors"
 
-	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/roombrowser/roombrowser/internal/api"
@@ -28,7 +26,7 @@ func (r *Run) eval(ctx context.Context, c *call, tab *chrome.Tab, d deed, expres
 		})
 		switch thrown := result.ExceptionDetails; {
 		case err != nil:
-			if _, refused := errors.AsType[*cdproto.Error](err); refused { // it navigated, or its value is no JSON
+			if refused(err) { // it navigated, or its value is no JSON
 				return nil
 			}
 			return err

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/chromedp/cdproto"
+
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
@@ -99,6 +101,12 @@ func (r *Run) look(ctx context.Context, extent view.Extent) (*view.Page, error) 
 // movedOn reports whether a call into a page failed only because the tab is now in another state.
 func movedOn(err error) bool {
 	return errors.Is(err, chrome.ErrNavigated) || errors.Is(err, chrome.ErrBlocked) || errors.Is(err, chrome.ErrGone)
+}
+
+// refused reports whether Chrome itself answered a command with an error.
+func refused(err error) bool {
+	_, is := errors.AsType[*cdproto.Error](err)
+	return is
 }
 
 // obstacle says what keeps a tab's page from being read, if anything.

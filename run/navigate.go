@@ -2,10 +2,8 @@ package run
 
 import (
 	"context"
-	"errors"
 	"strings"
 
-	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
@@ -20,7 +18,7 @@ func (r *Run) navigate(ctx context.Context, address string) error {
 	}
 	tab.BeginStep()
 	result, err := chrome.Do(ctx, tab, page.Navigate, page.NavigateParams{URL: strings.TrimSpace(address)})
-	if _, refused := errors.AsType[*cdproto.Error](err); refused {
+	if refused(err) {
 		return api.Errorf(api.BadInput, "Chrome does not take that address. Check how it is written.")
 	}
 	if result.IsDownload {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/fence"
 	"github.com/roombrowser/roombrowser/internal/journal"
 	"github.com/roombrowser/roombrowser/internal/site"
 	"github.com/roombrowser/roombrowser/internal/video"
@@ -91,6 +92,6 @@ func (r *Run) open(ctx context.Context, c *call, args api.OpenArgs) error {
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
 	shown := site.Redact(address.String())
-	entry := journal.Step{Kind: journal.Open, Line: cmp.Or(clip(args.Caption, 300), "Opened "+shortAddress(shown)), Address: shown}
+	entry := journal.Step{Kind: journal.Open, Line: cmp.Or(fence.Clip(args.Caption, 300), "Opened "+shortAddress(shown)), Address: shown}
 	return r.perform(ctx, c, deed{entry: entry, watch: &stepWatch{unjudged: true}, do: func(ctx context.Context) error { return r.navigate(ctx, address.String()) }})
 }

@@ -50,7 +50,7 @@ func (r *Run) waitingPause() *watch.Pause {
 
 // ask hands the page to the person.
 func (r *Run) ask(step api.Step) error {
-	q := newQuestion(api.Asked, clip(strings.TrimSpace(step.Typed()), 1000))
+	q := newQuestion(api.Asked, fence.Clip(strings.TrimSpace(step.Typed()), 1000))
 	q.entry.Input = &step
 	r.update(func() { r.raise(q) })
 	return errPaused
@@ -90,7 +90,7 @@ func (r *Run) recordPause(c *call) {
 func pauseLine(q *question) string {
 	switch q.Kind {
 	case api.Asked:
-		return "Asked: " + clip(q.Reason, 200)
+		return "Asked: " + fence.Clip(q.Reason, 200)
 	case api.SignIn:
 		return "Paused for a person to fill in " + quoted(q.Control)
 	case api.LeavingSite:

@@ -8,6 +8,7 @@ import (
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/fence"
 	"github.com/roombrowser/roombrowser/internal/journal"
 	"github.com/roombrowser/roombrowser/internal/picture"
 	"github.com/roombrowser/roombrowser/internal/watch"
@@ -68,7 +69,7 @@ func leavingQuestion(site, key string) *question {
 func (r *Run) secretQuestion(plan *act.Plan) *question {
 	q := newQuestion(api.SignIn, "This field takes a secret, which the agent may not type. Take over, fill it in, and hand back.")
 	r.describeStep(q, &stepWatch{evidence: plan.Evidence, plan: plan})
-	q.Control, q.Values = clip(plan.Control.Name, 120), nil
+	q.Control, q.Values = fence.Clip(plan.Control.Name, 120), nil
 	return q
 }
 
@@ -214,7 +215,7 @@ func (r *Run) Answer(id string, approve bool, text string) (err error) {
 		}
 		r.settleQuestion(q, approve)
 		if text != "" {
-			r.remark("The owner says: " + clip(text, 500))
+			r.remark("The owner says: " + fence.Clip(text, 500))
 		}
 		switch {
 		case q.isPersonsTurn():

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/chromedp/cdproto"
-
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
 	"github.com/roombrowser/roombrowser/view"
@@ -75,7 +73,7 @@ func release(ctx context.Context, q *question) error {
 	sent := q.confirm != nil
 	for _, reply := range replies {
 		err := reply.Wait(ctx, nil)
-		if _, refused := errors.AsType[*cdproto.Error](err); err != nil && !refused && !errors.Is(err, chrome.ErrGone) {
+		if err != nil && !refused(err) && !errors.Is(err, chrome.ErrGone) {
 			return err
 		}
 		sent = sent || err == nil

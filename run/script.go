@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/fence"
 	"github.com/roombrowser/roombrowser/internal/journal"
 	"github.com/roombrowser/roombrowser/internal/picture"
 	"github.com/roombrowser/roombrowser/internal/video"
@@ -56,7 +57,7 @@ func (r *Run) setStage(ctx context.Context, args api.OpenArgs) (err error) {
 
 // note adds a line with no picture. The caller holds the lock.
 func (r *Run) note(text string) error {
-	_, err := r.append(journal.Step{Kind: journal.Note, Line: clip(strings.TrimSpace(text), 1000)})
+	_, err := r.append(journal.Step{Kind: journal.Note, Line: fence.Clip(strings.TrimSpace(text), 1000)})
 	return err
 }
 

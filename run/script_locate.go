@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/fence"
 	"github.com/roombrowser/roombrowser/internal/site"
 	"github.com/roombrowser/roombrowser/view"
 )
@@ -96,7 +97,7 @@ func (r *Run) checkSelectors(ctx context.Context, selectors ...string) error {
 }
 
 func unfound(args api.ScriptArgs, choice view.Choice) error {
-	what, nearest := clip(args.Control, 200), strings.Join(choice.Nearest, ", ")
+	what, nearest := fence.Clip(args.Control, 200), strings.Join(choice.Nearest, ", ")
 	if args.Under != "" {
 		what += " under " + quoted(args.Under)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/fence"
 	"github.com/roombrowser/roombrowser/internal/journal"
 	"github.com/roombrowser/roombrowser/internal/picture"
 	"github.com/roombrowser/roombrowser/internal/video"
@@ -60,7 +61,7 @@ func (r *Run) recordSight(ctx context.Context, line, caption string) error {
 	}
 	shot := r.shootStep(tab, nil)
 	shot.pinned = marks
-	return r.record(journal.Step{Kind: journal.Note, Line: clip(line, 300)}, shot)
+	return r.record(journal.Step{Kind: journal.Note, Line: fence.Clip(line, 300)}, shot)
 }
 
 // pinned says where the marks are now, and where these further controls are.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/fence"
 	"github.com/roombrowser/roombrowser/internal/site"
 )
 
@@ -83,5 +84,5 @@ func (r *Run) admit(c *call, address *url.URL, confirmed bool) (err error) {
 // shortAddress is an address as people say it.
 func shortAddress(address string) string {
 	_, rest, _ := strings.Cut(address, "://")
-	return clip(strings.TrimSuffix(rest, "/"), 80)
+	return fence.Clip(strings.TrimSuffix(rest, "/"), 80)
 }

@@ -20,6 +20,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/fence"
 	"github.com/roombrowser/roombrowser/internal/journal"
 	"github.com/roombrowser/roombrowser/internal/launch/launchtest"
 )
@@ -116,7 +117,7 @@ func (s *stage) heard(answer api.Answer) api.Answer {
 		return answer
 	}
 	s.known, s.said = answer.Page+"\n"+s.known, s.said+answer.Text()+"\n"
-	s.Log(clip(answer.Text(), 1000))
+	s.Log(fence.Clip(answer.Text(), 1000))
 	return answer
 }
 

@@ -14,9 +14,9 @@ import (
 	"github.com/roombrowser/roombrowser/view"
 )
 
-func clip(text string, most int) string { return fence.Clip(text, most) }
-
-func quoted(text string) string { return `"` + clip(strings.Join(strings.Fields(text), " "), 80) + `"` }
+func quoted(text string) string {
+	return `"` + fence.Clip(strings.Join(strings.Fields(text), " "), 80) + `"`
+}
 
 // objectOf says what a step acts on and with, after its verb.
 func objectOf(step api.Step, plan *act.Plan) string {
@@ -80,7 +80,7 @@ func intentOf(step api.Step, plan *act.Plan) string {
 
 // entryOf is the record of an act, less any secret.
 func entryOf(step api.Step, plan *act.Plan) journal.Step {
-	line := cmp.Or(clip(strings.TrimSpace(step.Caption), 300), strings.TrimSpace(step.Verb().Done+" "+objectOf(step, plan)))
+	line := cmp.Or(fence.Clip(strings.TrimSpace(step.Caption), 300), strings.TrimSpace(step.Verb().Done+" "+objectOf(step, plan)))
 	entry := journal.Step{Kind: journal.Act, Line: line, Input: &step}
 	if step.Action == api.NewTab {
 		step.Text = new(site.Redact(step.Typed()))
@@ -139,7 +139,7 @@ func (r *Run) title() string {
 	if !r.judged.isOf(r.tabs.current) {
 		return ""
 	}
-	return clip(r.tabs.open[r.tabs.index(r.tabs.current)].title, 200)
+	return fence.Clip(r.tabs.open[r.tabs.index(r.tabs.current)].title, 200)
 }
 
 func storyLine(step journal.Step) watch.Step {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/image/draw"
 
+	"github.com/roombrowser/roombrowser/internal/picture"
 	"github.com/roombrowser/roombrowser/internal/watch"
 )
 
@@ -103,8 +104,7 @@ func fit(frame *watch.Frame, budget int) *watch.Frame {
 	}
 }
 
-func encode(picture image.Image) *watch.Frame {
-	var data bytes.Buffer
-	_ = jpeg.Encode(&data, picture, &jpeg.Options{Quality: 70}) // a buffer takes every write
-	return &watch.Frame{JPEG: data.Bytes(), Width: picture.Bounds().Dx(), Height: picture.Bounds().Dy()}
+func encode(img image.Image) *watch.Frame {
+	data, _ := picture.Encode(img) // it fails only for a size far above the room's
+	return &watch.Frame{JPEG: data, Width: img.Bounds().Dx(), Height: img.Bounds().Dy()}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/play"
 	"github.com/roombrowser/roombrowser/internal/procedure"
+	"github.com/roombrowser/roombrowser/internal/record"
 )
 
 type playCommands struct {
@@ -138,6 +139,6 @@ func (c playCommand) options(a *app) (o play.Options, err error) {
 	}
 	// At a terminal the question is asked there, and with nobody to wait for a window would open on a closed run.
 	o.Owner.Who.CanAsk = o.Owner.Lines != nil || c.Wait == 0
-	o.Out, err = absolute(cmp.Or(c.Out, filepath.Join(who.Workspace, "browser-runs")))
+	o.Out, err = absolute(cmp.Or(c.Out, filepath.Join(who.Workspace, record.RunsFolder)))
 	return o, err
 }

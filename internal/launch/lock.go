@@ -48,11 +48,11 @@ func InUse(dir string) bool {
 // which one that was killed leaves there.
 func removeDeadSocket(dir string) {
 	socket, err := os.Readlink(filepath.Join(dir, "SingletonSocket"))
-	if err != nil || InUse(dir) {
+	if err != nil || filepath.Base(socket) != "SingletonSocket" || InUse(dir) {
 		return
 	}
 	folder := filepath.Dir(socket)
-	for _, path := range []string{filepath.Join(folder, "SingletonSocket"), filepath.Join(folder, "SingletonCookie"), folder} {
+	for _, path := range []string{socket, filepath.Join(folder, "SingletonCookie"), folder} {
 		_ = os.Remove(path) // the folder goes only if nothing else is in it
 	}
 }
@@ -69,12 +69,6 @@ func awaitUnlocked(ctx context.Context, dir string) error {
 		return fmt.Errorf("another Chrome (process %d) has the profile %s open; close it first", holder(dir), dir)
 	}
 	removeDeadSocket(dir)
-	// A killed Chrome leaves its socket in a temporary folder. Nothing is lost if that stays.
-	if socket, err := os.Readlink(filepath.Join(dir, "SingletonSocket")); err == nil && filepath.Base(socket) == "SingletonSocket" {
-		for _, left := range []string{socket, filepath.Join(filepath.Dir(socket), "SingletonCookie"), filepath.Dir(socket)} {
-			_ = os.Remove(left)
-		}
-	}
 	for _, name := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie"} {
 		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
 			return err
