@@ -69,7 +69,7 @@ func render(w io.Writer, run Run, holders []int, stills map[int]still) error {
 	hash := sha256.Sum256([]byte(script))
 	p := page{
 		Title: cmp.Or(clip(run.Title, maxLine), "Browser run"),
-		Style: template.CSS(style), Player: template.JS(script), //nolint:gosec // our own files
+		Style: template.CSS(style), Player: template.JS(script), // safe: our own files
 		PlayerHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
 	if run.Guide != "" {
@@ -128,7 +128,7 @@ func (l *line) show(step Step, holder int, stills map[int]still) {
 		l.Plays = holder + 1
 	default:
 		// As a URL the template would write each + in five bytes.
-		l.Image = template.HTMLAttr(fmt.Sprintf(`width="%d" height="%d" src="data:image/jpeg;base64,%s"`, //nolint:gosec // digits and base64
+		l.Image = template.HTMLAttr(fmt.Sprintf(`width="%d" height="%d" src="data:image/jpeg;base64,%s"`, // safe: digits and base64
 			s.size.X, s.size.Y, base64.StdEncoding.EncodeToString(s.jpeg)))
 	}
 }

@@ -29,7 +29,7 @@ func (p placement) within(outer placement) placement {
 
 // Glance looks for the secret fields and these controls, in every frame that shows. It reads no text, and is quick.
 func (r *Reader) Glance(ctx context.Context, tab *chrome.Tab, controls ...Control) (Glance, error) {
-	r.Meet(ctx, tab)
+	r.meet(ctx, tab)
 	g := Glance{Boxes: make([]picture.Box, len(controls))}
 	handles := make([]Handle, len(controls))
 	for i, c := range controls {

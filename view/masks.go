@@ -26,7 +26,7 @@ type Trail struct {
 // Trail says where the masked things have been since lag before drawn, which is by Chrome's clock, or zero for now.
 // The first call for a document begins to follow them. A frame that cannot say is masked whole.
 func (r *Reader) Trail(ctx context.Context, tab *chrome.Tab, masks Masks, drawn time.Time, lag time.Duration) (Trail, error) {
-	r.Meet(ctx, tab)
+	r.meet(ctx, tab)
 	selectors, texts := append([]string{}, masks.Selectors...), append([]string{}, masks.Texts...) // null is no list
 	return trailIn(ctx, tab.Main(), selectors, texts, max(drawn.UnixMilli(), 0), lag.Milliseconds())
 }

@@ -106,7 +106,7 @@ type item struct {
 // Read reads the tab's page with its frames.
 func (r *Reader) Read(ctx context.Context, tab *chrome.Tab, extent Extent) (*Page, error) {
 	state := tab.Now()
-	r.Meet(ctx, tab)
+	r.meet(ctx, tab)
 	top, err := r.readFrame(ctx, tab.Main(), extent, 0)
 	if err != nil {
 		return nil, err
@@ -125,8 +125,8 @@ func (r *Reader) Read(ctx context.Context, tab *chrome.Tab, extent Extent) (*Pag
 	return page, nil
 }
 
-// Meet tells each document which of its elements its new frames are.
-func (r *Reader) Meet(ctx context.Context, tab *chrome.Tab) {
+// meet tells each document which of its elements its new frames are.
+func (r *Reader) meet(ctx context.Context, tab *chrome.Tab) {
 	ctx, cancel := context.WithTimeout(ctx, frameWait)
 	defer cancel()
 	var meetings sync.WaitGroup

@@ -17,7 +17,7 @@ const (
 
 const (
 	roomCanSee       = "Everyone in the room can see the page while you have control."
-	credentialsHowTo = "This site asks for a user name and a password. Type them as name:password." //nolint:gosec // a prompt
+	credentialsHowTo = "This site asks for a user name and a password. Type them as name:password."
 	credentials      = "credentials"
 )
 

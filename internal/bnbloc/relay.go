@@ -19,8 +19,8 @@ import (
 
 // The variables that the host sets for a component.
 const (
-	EnvURL   = "BNBLOC_ROOM_RELAY_URL"
-	EnvToken = "BNBLOC_ROOM_RELAY_TOKEN" //nolint:gosec // a variable's name
+	envURL   = "BNBLOC_ROOM_RELAY_URL"
+	envToken = "BNBLOC_ROOM_RELAY_TOKEN"
 )
 
 const (
@@ -43,7 +43,7 @@ type Relay struct {
 
 // FromEnv returns the relay that the host named, and whether this process is in a room.
 func FromEnv() (*Relay, bool) {
-	r := &Relay{url: strings.TrimRight(os.Getenv(EnvURL), "/"), token: os.Getenv(EnvToken)}
+	r := &Relay{url: strings.TrimRight(os.Getenv(envURL), "/"), token: os.Getenv(envToken)}
 	if r.url == "" || r.token == "" {
 		return nil, false
 	}

@@ -29,7 +29,7 @@ type session struct {
 // turns, so a front asks before every call. Anyone but the machine's owner is refused.
 func (r *Relay) Caller(ctx context.Context, base api.Caller) (api.Caller, error) {
 	if address, err := url.Parse(r.url); err != nil || !site.IsLoopback(address.Hostname()) {
-		return api.Caller{}, api.Errorf(api.BadInput, "%s must be a loopback address, such as http://127.0.0.1:4100. Unset it to run outside a room.", EnvURL)
+		return api.Caller{}, api.Errorf(api.BadInput, "%s must be a loopback address, such as http://127.0.0.1:4100. Unset it to run outside a room.", envURL)
 	}
 	var s session
 	if err := r.call(ctx, http.MethodGet, "/session", nil, &s); err != nil {

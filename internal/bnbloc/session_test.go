@@ -15,8 +15,8 @@ func TestARoomNeedsBothVariables(t *testing.T) {
 		url, token string
 		in         bool
 	}{{"http://127.0.0.1:1/", "t", true}, {"http://127.0.0.1:1", "", false}, {"", "t", false}} {
-		t.Setenv(EnvURL, c.url)
-		t.Setenv(EnvToken, c.token)
+		t.Setenv(envURL, c.url)
+		t.Setenv(envToken, c.token)
 		if relay, in := FromEnv(); in != c.in || in && relay.url != "http://127.0.0.1:1" {
 			t.Errorf("FromEnv with %+v = %+v, %v", c, relay, in)
 		}

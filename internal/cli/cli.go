@@ -112,5 +112,5 @@ func dropEmptyVariables() {
 // isTerminal reports whether stream, such as an app's stdin or stderr, is a terminal.
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) //nolint:gosec // a descriptor is small
+	return ok && term.IsTerminal(int(file.Fd()))
 }

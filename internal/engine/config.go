@@ -52,7 +52,7 @@ func (c Config) Check() error {
 // public is the parsed PublicURL, spelt as a browser would, or nil if there is none.
 func (c Config) public() (*url.URL, error) {
 	if c.PublicURL == "" {
-		return nil, nil //nolint:nilnil // a local engine
+		return nil, nil // a local engine
 	}
 	u := site.Parse(strings.TrimRight(c.PublicURL, "/ "))
 	if u == nil || u.User != nil || u.RawQuery != "" || u.Fragment != "" {

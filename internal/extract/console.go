@@ -78,7 +78,7 @@ func (l *Log) Console(ctx context.Context, current *chrome.Tab, match string) ([
 		}
 		lines = append(lines, one.what.level+": "+strings.ReplaceAll(text, "\n", "\n  "))
 	}
-	lines, err := HideSecrets(ctx, current, lines)
+	lines, err := hideSecrets(ctx, current, lines)
 	return slices.DeleteFunc(lines, func(line string) bool { return !holds(line, match) }), err
 }
 

@@ -65,7 +65,9 @@ func open(t *testing.T, body string) *chrome.Tab {
 	if _, err := tab.Main().Evaluate(t.Context(), script); err != nil {
 		t.Fatal(err)
 	}
-	view.NewReader(1).Meet(t.Context(), tab)
+	if _, err := view.NewReader(1).Glance(t.Context(), tab); err != nil { // it introduces the frames
+		t.Fatal(err)
+	}
 	return tab
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/roombrowser/roombrowser/internal/chrome"
 )
 
-// LogLength is how many console messages a Log holds, and how many requests.
-const LogLength = 500
+// logLength is how many console messages a Log holds, and how many requests.
+const logLength = 500
 
 // Log is what a run's tabs have logged and requested. Its zero value is ready.
 //
@@ -75,7 +75,7 @@ func (l *Log) SawSecretField(tab *chrome.Tab) {
 // document finds or adds a document. The caller holds the lock.
 func (l *Log) document(at place) *document {
 	if l.documents[at] == nil {
-		if l.documents == nil || len(l.documents) > 2*LogLength { // a page that reloads for ever, with nobody looking
+		if l.documents == nil || len(l.documents) > 2*logLength { // a page that reloads for ever, with nobody looking
 			l.documents = map[place]*document{}
 		}
 		l.documents[at] = &document{place: at}
@@ -83,11 +83,11 @@ func (l *Log) document(at place) *document {
 	return l.documents[at]
 }
 
-// mayHoldSecret reports whether the document's entries may hold a secret that HideSecrets cannot find in the current tab.
+// mayHoldSecret reports whether the document's entries may hold a secret that hideSecrets cannot find in the current tab.
 func (d *document) mayHoldSecret(current place) bool { return d.secrets && d.place != current }
 
 func (e *entries[T]) add(of *document, what T) {
-	if len(*e) == LogLength {
+	if len(*e) == logLength {
 		*e = (*e)[1:]
 	}
 	*e = append(*e, entry[T]{of: of, what: what})

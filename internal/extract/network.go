@@ -95,7 +95,7 @@ func (l *Log) Network(ctx context.Context, current *chrome.Tab, match string, bo
 			addresses[i], _, _ = strings.Cut(addresses[i], "?") // a value there is encoded, and would not be recognised
 		}
 	}
-	addresses, err := HideSecrets(ctx, current, addresses)
+	addresses, err := hideSecrets(ctx, current, addresses)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (l *Log) Network(ctx context.Context, current *chrome.Tab, match string, bo
 	if slices.Reverse(lines); fetched == 0 {
 		return lines, nil
 	}
-	return HideSecrets(ctx, current, lines)
+	return hideSecrets(ctx, current, lines)
 }
 
 // body is the response's text on lines of its own, or nothing.

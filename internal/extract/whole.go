@@ -60,8 +60,8 @@ func PDF(ctx context.Context, tab *chrome.Tab) ([]byte, error) {
 	return printed.Data, err
 }
 
-// HideSecrets hides the values of the page's secret fields wherever lines repeat them.
-func HideSecrets(ctx context.Context, tab *chrome.Tab, lines []string) ([]string, error) {
+// hideSecrets hides the values of the page's secret fields wherever lines repeat them.
+func hideSecrets(ctx context.Context, tab *chrome.Tab, lines []string) ([]string, error) {
 	lines = append([]string{}, lines...)
 	err := inEveryFrame(ctx, tab, func(ctx context.Context, frame *chrome.Frame) error {
 		return evaluate(ctx, frame, &lines, "", "(lines) => lines.map(echoHider())", lines)

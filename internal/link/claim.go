@@ -73,7 +73,7 @@ func (c *Claim) Release() error { return c.lock.Close() }
 
 // Listen opens the socket on which fronts call, in place of the last engine's.
 func (c *Claim) Listen() (net.Listener, error) {
-	if err := os.Chmod(c.home.Engine(), 0o700); err != nil { //nolint:gosec // a folder, whose mode is what keeps other users out
+	if err := os.Chmod(c.home.Engine(), 0o700); err != nil { // its mode is what keeps other users out
 		return nil, err
 	}
 	if err := os.Remove(socketPath(c.home)); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -30,7 +30,7 @@ func serve(t testing.TB, answer func(context.Context, api.Caller, string) (strin
 	calls := link.NewServer(func(string, bool) (func(), bool) { return func() {}, true })
 	link.Handle(calls, echo, answer)
 	connections := new(atomic.Int32)
-	server := &http.Server{Handler: calls, ConnState: func(_ net.Conn, state http.ConnState) { //nolint:gosec // a private socket
+	server := &http.Server{Handler: calls, ConnState: func(_ net.Conn, state http.ConnState) {
 		if state == http.StateNew {
 			connections.Add(1)
 		}

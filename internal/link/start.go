@@ -78,7 +78,7 @@ func (c *Client) spawn(ctx context.Context) error {
 		return err
 	}
 
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), program, "serve", "--background", "--home", string(c.home)) //nolint:gosec // this program
+	cmd := exec.CommandContext(context.WithoutCancel(ctx), program, "serve", "--background", "--home", string(c.home))
 	cmd.Dir = string(c.home)
 	cmd.Env = engineEnv(os.Environ(), c.browser)
 	cmd.Stderr = crashes
