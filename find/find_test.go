@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 // page reads lines of "role name | context".
@@ -154,7 +156,7 @@ func TestPick(t *testing.T) {
 
 func TestRankAndPickKeepTheirPromises(t *testing.T) {
 	name := rapid.OneOf(rapid.String(), rapid.StringMatching(`((edit|the|cart|button|导出|7|x) ){0,3}(\(a; [0-9]\))?`))
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		var candidates []Candidate
 		for _, n := range rapid.SliceOfN(name, 1, 12).Draw(t, "names") {
 			candidates = append(candidates, Candidate{Role: "button", Name: n})

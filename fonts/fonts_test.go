@@ -11,6 +11,8 @@ import (
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/fontscan"
 	"pgregory.net/rapid"
+
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 var system Set
@@ -114,7 +116,7 @@ func TestWithNoSystemFont(t *testing.T) {
 
 func TestAnyTextKeepsToItsLines(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"a", "Wide", " ", "\n", "\x00", "\xff", "导", "。", "ع", "א", "7", "(", "\u0301", "\u200d", "\u202e", "\u2067", "\u2029", "\U0010fffd", "👩‍💻"})
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		style := Style{Size: 20, Width: rapid.IntRange(1, 300).Draw(t, "width"), Lines: rapid.IntRange(1, 3).Draw(t, "lines")}
 		laid := system.Layout(strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), ""), style)
 		ink(laid)

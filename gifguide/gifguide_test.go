@@ -16,6 +16,7 @@ import (
 	"github.com/roombrowser/roombrowser/fonts"
 	"github.com/roombrowser/roombrowser/internal/picture"
 	"github.com/roombrowser/roombrowser/internal/picture/picturetest"
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 var sharedFonts fonts.Set
@@ -112,7 +113,7 @@ func TestOnlyWhatChangedIsStored(t *testing.T) {
 }
 
 func TestFramesOfFewColoursPlayBackExactly(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	propertytest.Check(t, func(rt *rapid.T) {
 		var encoder frameEncoder
 		var want []*image.RGBA
 		var blocks [][]byte
@@ -194,7 +195,7 @@ func TestMedianCutServesImageGIF(t *testing.T) {
 }
 
 func TestMedianCutFillsOnlyTheRoomItIsGiven(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		page := picturetest.Noise(rapid.IntRange(1, 30).Draw(t, "width"), 30, rapid.Uint64().Draw(t, "seed"))
 		keep, room := page.At(0, 29), rapid.IntRange(0, 255).Draw(t, "room")
 		got := MedianCut{Keep: color.Palette{keep}}.Quantize(append(make(color.Palette, 0, 1+room), color.Transparent), page)
@@ -206,7 +207,7 @@ func TestMedianCutFillsOnlyTheRoomItIsGiven(t *testing.T) {
 
 func TestSearchFindsTheNearestColour(t *testing.T) {
 	colours := rapid.Custom(func(t *rapid.T) rgb { return packed(rapid.Uint32().Draw(t, "colour") * 2654435761).rgb() })
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		palette, want := rapid.SliceOfN(colours, 1, 255).Draw(t, "palette"), colours.Draw(t, "want")
 		distance := func(c rgb) (sum int) {
 			for i := range c {

@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/roombrowser/roombrowser/internal/picture/picturetest"
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 func serve(data []byte) func() ([]byte, error) { return func() ([]byte, error) { return data, nil } }
@@ -75,7 +76,7 @@ func TestTheOrderOfDropping(t *testing.T) {
 
 func TestAnyRunKeepsToItsBudgetAndItsOrder(t *testing.T) {
 	jpeg := picturetest.JPEG(t, picturetest.Noise(32, 32, 1))
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		kinds := rapid.StringMatching(`[aasp]{1,30}`).Draw(t, "kinds")
 		run := runOf(t, kinds, jpeg, strings.Count(kinds, "p")+rapid.IntRange(2, 30).Draw(t, "room"))
 		page := written(t, run)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/home"
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 // version1 is a bundle as the first release stores it. It must open for good.
@@ -105,7 +106,7 @@ func TestImportExplainsEveryBadFile(t *testing.T) {
 	wantError(t, importing([]byte(version1)), api.BadInput, "not an age file")
 	wantError(t, importing(whole[:len(whole)-1]), api.BadInput, "cut short")
 	wantError(t, importing(bytes.Replace(whole, []byte(" 2\n"), []byte(" 30\n"), 1)), api.BadInput, "not an age file")
-	rapid.Check(t, func(r *rapid.T) {
+	propertytest.Check(t, func(r *rapid.T) {
 		damaged := bytes.Clone(whole)
 		damaged[rapid.IntRange(0, len(whole)-1).Draw(r, "at")] ^= 0x80
 		if err := importing(damaged); api.CodeOf(err) != api.BadInput {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/bnbloc/relaytest"
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 func TestARoomNeedsBothVariables(t *testing.T) {
@@ -69,7 +70,7 @@ func TestIdsBecomeValidAndDistinctNames(t *testing.T) {
 		t.Errorf("a valid name became %q", got)
 	}
 	ids := rapid.OneOf(rapid.String(), rapid.StringMatching(`[aA:_-]{1,4}`), rapid.StringMatching(`x{70}[ab]`))
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		a, b := ids.Draw(t, "a"), ids.Draw(t, "b")
 		if name, err := api.Name("member", nameFor(a)); err != nil || name != nameFor(a) {
 			t.Fatalf("%q is not a name in its final form: %v", nameFor(a), err)

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 var tricky = rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{"[", "7", "]", "<<<", " ", "\n", "\r", "\u2028", "\u200b", "\u200d", "\U000e0041", "a", "🙂", "\"", "\xff"})),
@@ -15,7 +17,7 @@ var tricky = rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{"[", "7", "]", "
 
 func TestNoTextPosesAsAControlOrAFence(t *testing.T) {
 	poses := regexp.MustCompile(`^[\s\pC]*(\[\d+\]|<<<)|[\n\r\x{2028}\x{e0041}]`)
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		text := tricky.Draw(t, "text")
 		for _, line := range Lines(text) {
 			if poses.MatchString(line) || !utf8.ValidString(line) {
@@ -29,7 +31,7 @@ func TestNoTextPosesAsAControlOrAFence(t *testing.T) {
 }
 
 func TestPartsFitAndCoverEveryLineOnce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		lines, room := rapid.SliceOf(tricky).Draw(t, "lines"), rapid.IntRange(1, 80).Draw(t, "room")
 		for n, next := 1, 0; ; n++ {
 			from, to := Part(lines, room, n)

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 const origin = "https://app.example.com"
@@ -231,7 +232,7 @@ func TestVocabulariesUseOnlyKnownClasses(t *testing.T) {
 func TestAnyEvidenceGetsAVerdictInOurOwnWords(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"delete", "Cancel", "not", "and", "删除", "を", "済", "cart", " ", "/", "?", "=", "&", "{", "}", "[", "]", `"`, `"query":`, "mutation", "%", "\xff", "+"})
 	text := rapid.Map(rapid.SliceOfN(pieces, 0, 12), func(parts []string) string { return strings.Join(parts, "") })
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		c := Control{Role: rapid.SampledFrom([]string{"", "button", "link", "textbox"}).Draw(t, "role"), Name: text.Draw(t, "name"), Dialog: text.Draw(t, "dialog")}
 		s := Step{Action: rapid.SampledFrom(api.Actions()).Draw(t, "action"), Key: text.Draw(t, "key"), Option: c.Name, Control: c, Drop: c}
 		r := Request{Method: rapid.SampledFrom([]string{"GET", "POST", "DELETE"}).Draw(t, "method"), URL: origin + "/" + text.Draw(t, "path"), Body: text.Draw(t, "body")}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/picture"
 	"github.com/roombrowser/roombrowser/internal/picture/picturetest"
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 var (
@@ -112,7 +113,7 @@ func TestMarksWithNoPlaceDrawNothing(t *testing.T) {
 
 func TestMarksStayWithinASubImage(t *testing.T) {
 	var painter picture.Painter
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		length := rapid.OneOf(rapid.Float64Range(-50, 150), rapid.Float64())
 		mark := picture.Mark{
 			Kind: rapid.SampledFrom([]string{picture.Frame, picture.Dot, picture.Spotlight, picture.Annotate}).Draw(t, "kind"),
@@ -129,7 +130,7 @@ func TestMarksStayWithinASubImage(t *testing.T) {
 }
 
 func TestResizeAgreesWithTheStandardScaler(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	propertytest.Check(t, func(rt *rapid.T) {
 		side := rapid.IntRange(1, 50)
 		grey := image.NewGray(image.Rect(0, 0, side.Draw(rt, "width"), side.Draw(rt, "height")))
 		draw.Draw(grey, grey.Rect, picturetest.Noise(50, 50, rapid.Uint64().Draw(rt, "seed")), image.Point{}, draw.Src)

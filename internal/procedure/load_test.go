@@ -19,6 +19,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 const start = "name: job\nsteps:\n  - open: https://example.com\n"
@@ -245,7 +246,7 @@ func TestAnyFileGivesAProcedureOrProblems(t *testing.T) {
 	dir := t.TempDir()
 	pieces := rapid.SampledFrom([]string{"\n", "  ", "- ", ": ", ":", "click", "set", "text", "steps", "&a ", "*a", "!!str ", "!", "? ", "|", ">",
 		"[", "]", "{", "}", ",", `"`, "'", `\`, "#", "${", "\t", "---", "...", "%", "<<", "é"})
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		at := rapid.IntRange(0, len(sample)).Draw(t, "at")
 		content := sample[:at] + strings.Join(rapid.SliceOfN(pieces, 1, 12).Draw(t, "pieces"), "") + sample[at:rapid.IntRange(at, len(sample)).Draw(t, "end")]
 		p, err := Load(write(t, dir, "job.yaml", content), nil)

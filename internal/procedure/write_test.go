@@ -9,6 +9,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/journal"
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 var opening = journal.Step{Kind: journal.Open, Address: "https://example.com/a?b=1"}
@@ -107,7 +108,7 @@ func TestRecordedTextStaysText(t *testing.T) {
 	dir := t.TempDir()
 	awkward := rapid.SampledFrom([]string{"$", "${", "x", "}", ": ", ":", " #", " ", "\n", "\r", "\t", `"`, "'", `\`, "- ", "*", "&", "!", "%", ",", "?", "|", "[", "]", "no", "007", "css=", "\u00a0", "\u2028", "\ufeff", "😀"})
 	texts := rapid.OneOf(rapid.String(), rapid.Map(rapid.SliceOf(awkward), func(s []string) string { return strings.Join(s, "") }))
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		typed, name := texts.Draw(t, "typed"), texts.Draw(t, "name")
 		data, err := FromJournal("job", name, journal.Setting{}, []journal.Step{opening, act(api.Step{Action: api.Type, Text: &typed}, "textbox", name)})
 		if err != nil {

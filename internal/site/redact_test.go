@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 const host = "https://example.com"
@@ -51,7 +53,7 @@ func TestRedactKeepsOrdinaryAddresses(t *testing.T) {
 }
 
 func TestATokenIsDroppedWhateverSurroundsIt(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		address := host + rapid.StringMatching(`(/[a-z%.]{0,6}){0,3}(\?|#|#/r\?)([a-z]{1,4}=[a-z%/]{0,5}&){0,3}`).Draw(t, "before") +
 			"token=MARKER" + rapid.StringMatching(`(&[a-z=%]{0,5}){0,2}`).Draw(t, "after")
 		if got := Redact(address); strings.Contains(got, "MARKER") || !strings.HasPrefix(got, host) {

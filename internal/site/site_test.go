@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 func parse(t *testing.T, address string) *url.URL {
@@ -77,7 +78,7 @@ func TestLocalHostsInEverySpelling(t *testing.T) {
 }
 
 func TestEverySpellingOfAnAddressIsOneHost(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		n := rapid.Uint32().Draw(t, "address")
 		a, b, c, d := n>>24, n>>16&255, n>>8&255, n&255
 		want := fmt.Sprintf("%d.%d.%d.%d", a, b, c, d)

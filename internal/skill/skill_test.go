@@ -11,6 +11,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/journal"
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 func acted(in api.Step, name string) journal.Step {
@@ -59,7 +60,7 @@ func TestEveryActionHasItsOwnWords(t *testing.T) {
 }
 
 func TestAnyNameAndPurposeReadBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		names := rapid.OneOf(rapid.StringMatching(namePattern.String()), rapid.SampledFrom([]string{"007", "null", "true", "1e3", "2026-11-01"}))
 		d := Draft{Name: names.Draw(t, "name"), Purpose: rapid.OneOf(rapid.String(), rapid.Just("a: b\n---\n# \"c\xff")).Draw(t, "purpose")}
 		front, _, _ := strings.Cut(strings.TrimPrefix(string(d.Markdown()), "---\n"), "\n---\n")

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 func TestValuesAreReadAsWhatTheySpell(t *testing.T) {
@@ -90,7 +91,7 @@ func TestLimits(t *testing.T) {
 func TestAnyValueIsReadOrCalledBadInput(t *testing.T) {
 	values := rapid.OneOf(rapid.String().AsAny(), rapid.Float64().AsAny(), rapid.Int().AsAny(), rapid.Bool().AsAny(),
 		rapid.SliceOf(rapid.Int()).AsAny(), rapid.MapOf(rapid.SampledFrom([]string{"action", "x"}), rapid.String()).AsAny())
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		given := map[string]any{"run": "r", "action": "back"}
 		given[rapid.SampledFrom(Act.Params).Draw(t, "param").Name] = values.Draw(t, "value")
 		arguments, _ := json.Marshal(given)

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/roombrowser/roombrowser/internal/propertytest"
 )
 
 func TestSplit(t *testing.T) {
@@ -45,7 +47,7 @@ func TestScan(t *testing.T) {
 }
 
 func TestAnyTextSplitsIntoValidWords(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		text := rapid.String().Draw(t, "text") + string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes"))
 		for _, w := range append(Split(text), SplitCode(text)...) {
 			if w.Text == "" || !utf8.ValidString(w.Text) {
