@@ -58,6 +58,7 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		}
 	}
 	config.Log = slog.New(slog.NewJSONHandler(logs, nil))
+	slog.SetDefault(config.Log) // the live view and the rooms log through it
 
 	claim, err := link.ClaimHome(ctx, a.home, !c.Background)
 	if err != nil {
