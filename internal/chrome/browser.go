@@ -2,6 +2,7 @@ package chrome
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -24,10 +25,11 @@ const closeWait = 10 * time.Second
 
 // Browser is a Chrome that we launched or attached to. It touches only the tabs that it opened, and theirs.
 type Browser struct {
-	conn    *conn
-	session *Session
-	process *launch.Process // nil when attached
-	version browser.GetVersionResult
+	conn     *conn
+	session  *Session
+	process  *launch.Process // nil when attached
+	version  browser.GetVersionResult
+	incoming string // where a Chrome of ours saves downloads
 
 	mu        sync.Mutex
 	tabs      map[target.ID]*Tab
@@ -68,7 +70,7 @@ func Attach(ctx context.Context, endpoint string) (*Browser, error) {
 func connect(ctx context.Context, transport chromedp.Transport, process *launch.Process, saving browser.SetDownloadBehaviorParams) (*Browser, error) {
 	c := newConn(transport)
 	b := &Browser{
-		conn: c, session: c.session(""), process: process,
+		conn: c, session: c.session(""), process: process, incoming: saving.DownloadPath,
 		tabs: map[target.ID]*Tab{}, claimed: map[target.ID]bool{}, downloads: map[string]*download{},
 	}
 	On(b.session, target.AttachedToTarget, b.attached)
@@ -85,7 +87,7 @@ func connect(ctx context.Context, transport chromedp.Transport, process *launch.
 
 	saving.EventsEnabled = new(true)
 	Send(b.session, browser.SetDownloadBehavior, saving)
-	Send(b.session, target.SetAutoAttach, autoAttach("page"))
+	Send(b.session, target.SetAutoAttach, autoAttach("page", sharedWorker))
 	if err := Start(b.session, browser.GetVersion, cdp.Empty{}).Wait(ctx, &b.version); err != nil {
 		_ = transport.Close()
 		return nil, err
@@ -102,7 +104,7 @@ func autoAttach(types ...string) target.SetAutoAttachParams {
 	return params
 }
 
-// attached adopts a tab that one of ours opened, and lets go of any other at once.
+// attached adopts a tab that one of ours opened, or a worker that they share, and lets go of any other at once.
 func (b *Browser) attached(e target.EventAttachedToTarget) {
 	b.mu.Lock()
 	opener, claimed := b.tabs[e.TargetInfo.OpenerID], b.claimed[e.TargetInfo.TargetID]
@@ -111,12 +113,19 @@ func (b *Browser) attached(e target.EventAttachedToTarget) {
 		return
 	}
 	session := b.conn.session(e.SessionID)
-	if opener != nil {
+	switch {
+	case e.TargetInfo.Type == sharedWorker:
+		b.sharedWorkerAttached(session, e.TargetInfo.URL)
+	case opener != nil:
 		opener.adopt(b.newTab(e.TargetInfo.TargetID, session, opener.setup, opener))
-		return
+	default:
+		b.letGo(session)
 	}
-	Send(session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-	Send(b.session, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
+}
+
+func (b *Browser) letGo(s *Session) {
+	Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	Send(b.session, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.id})
 }
 
 func (b *Browser) detached(e target.EventDetachedFromTarget) {
@@ -136,10 +145,14 @@ func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
 // OpenTab opens a blank tab in a window of its own: behind another tab, input and pictures stall.
 func (b *Browser) OpenTab(ctx context.Context, setup *Setup) (*Tab, error) {
 	width, height := setup.Device.window()
-	made, err := cdp.Call(ctx, b.session, target.CreateTarget, target.CreateTargetParams{
+	var made target.CreateTargetResult
+	making := Start(b.session, target.CreateTarget, target.CreateTargetParams{
 		URL: "about:blank", NewWindow: new(true), Background: new(true), Width: width, Height: height,
 	})
-	if err != nil {
+	if err := making.Wait(ctx, &made); err != nil {
+		if errors.Is(err, context.Cause(ctx)) {
+			go b.closeWhenMade(making)
+		}
 		return nil, err
 	}
 	b.mu.Lock()
@@ -159,6 +172,14 @@ func (b *Browser) OpenTab(ctx context.Context, setup *Setup) (*Tab, error) {
 		return nil, err
 	}
 	return tab, nil
+}
+
+// closeWhenMade closes a tab that nobody waits for any more. Chrome cannot cancel a command.
+func (b *Browser) closeWhenMade(making *Reply) {
+	var made target.CreateTargetResult
+	if making.Wait(context.Background(), &made) == nil {
+		Send(b.session, target.CloseTarget, target.CloseTargetParams(made))
+	}
 }
 
 // Tabs lists our open tabs.

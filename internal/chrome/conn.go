@@ -19,6 +19,9 @@ import (
 // ErrGone says that the tab, the frame or Chrome itself has ended.
 var ErrGone = errors.New("the tab or its Chrome has gone")
 
+// parseError is JSON-RPC's code for it.
+const parseError = -32700
+
 // conn routes replies to their callers and events to their sessions.
 type conn struct {
 	transport chromedp.Transport
@@ -115,7 +118,12 @@ func (c *conn) read() {
 	defer close(c.done)
 	for {
 		message := new(cdproto.Message)
-		if c.transport.Read(context.Background(), message) != nil {
+		err := c.transport.Read(context.Background(), message)
+		if _, garbled := errors.AsType[*jsonv2.SyntacticError](err); garbled {
+			// Chrome passes on a page's values that the decoder refuses, such as two keys of half an emoji
+			// each. The transport has read the whole message, and its id comes first, so only its command fails.
+			message.Error = &cdproto.Error{Code: parseError, Message: "its result is not valid JSON"}
+		} else if err != nil {
 			_ = c.transport.Close()
 			return
 		}
@@ -126,7 +134,7 @@ func (c *conn) read() {
 		switch {
 		case reply != nil:
 			reply.message <- message
-		case message.ID == 0 && session != nil:
+		case message.ID == 0 && session != nil && err == nil:
 			session.dispatch(string(message.Method), message.Params)
 		}
 	}

@@ -3,6 +3,7 @@ package chrome
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -74,6 +75,12 @@ func (b *Browser) downloadMoved(e browser.EventDownloadProgress) {
 	delete(b.downloads, e.GUID)
 	if e.State == "completed" {
 		d.err = nil
+	}
+	if e.FilePath == "" && b.incoming != "" { // Chrome does not promise the path, but names the file by its GUID
+		e.FilePath = filepath.Join(b.incoming, e.GUID)
+	}
+	if e.FilePath == "" && d.err == nil {
+		d.err = errors.New("this Chrome does not say where it put the file; look in its download folder")
 	}
 	go func() {
 		d.tab.setup.Events.Downloaded(Download{Name: d.name, Path: e.FilePath, Ours: !b.Attached(), Err: d.err})

@@ -25,6 +25,7 @@ type Frame struct {
 	parent  cdp.FrameID
 	session *Session
 	world   world
+	origin  string // of its document
 }
 
 // world is our isolated world in a frame's current document. The page cannot see or change it.

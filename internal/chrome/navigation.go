@@ -76,6 +76,9 @@ func (t *Tab) began(frame cdp.FrameID) {
 // committed notes a frame's new document. The caller holds the lock.
 func (t *Tab) committed(frame *cdp.Frame) {
 	t.dropInside(frame.ID)
+	if f := t.frames[frame.ID]; f != nil {
+		f.origin = frame.SecurityOrigin
+	}
 	if frame.ID != t.mainID() {
 		return
 	}

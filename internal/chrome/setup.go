@@ -67,7 +67,7 @@ func (t *Tab) prepare(s *Session) *Reply {
 		Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	}
 	if events := t.setup.Events; events != nil {
-		t.intercept(s)
+		intercept(s, func() *Tab { return t })
 		On(s, runtime.BindingCalled, func(e runtime.EventBindingCalled) { events.Signal(t, e.Payload) })
 		Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: signalName, ExecutionContextName: worldName})
 		Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: t.setup.Script, WorldName: worldName})
@@ -80,24 +80,34 @@ func (t *Tab) prepare(s *Session) *Reply {
 	return Start(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 
-// childAttached prepares a frame from another process, or a worker, which can send a page's requests for it.
+// childAttached prepares a frame from another process, or a worker.
 func (t *Tab) childAttached(e target.EventAttachedToTarget) {
 	s := t.browser.conn.session(e.SessionID)
-	if e.TargetInfo.Type == "iframe" {
-		t.update(func() { t.frame(cdp.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID).session = s })
-		t.prepare(s)
+	if e.TargetInfo.Type != "iframe" {
+		t.workerAttached(s)
 		return
 	}
-	if t.setup.Events != nil {
-		t.intercept(s)
-	}
-	Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	t.update(func() { t.frame(cdp.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID).session = s })
+	t.prepare(s)
 }
 
-// intercept stops each request of the session before it leaves. It is per session, so that a person's own tabs are never held.
-func (t *Tab) intercept(s *Session) {
-	On(s, fetch.RequestPaused, func(e fetch.EventRequestPaused) { t.paused(s, e) })
-	On(s, fetch.AuthRequired, func(e fetch.EventAuthRequired) { t.challenged(s, e) })
+// intercept stops each request of the session before it leaves, and puts it to the tab that answers for it, if any.
+// It is per session, so that a person's own tabs are never held.
+func intercept(s *Session, tab func() *Tab) {
+	On(s, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
+		if t := tab(); t != nil {
+			t.paused(s, e)
+		} else {
+			Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		}
+	})
+	On(s, fetch.AuthRequired, func(e fetch.EventAuthRequired) {
+		if t := tab(); t != nil {
+			t.challenged(s, e)
+		} else {
+			Send(s, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: &fetch.AuthChallengeResponse{Response: "Default"}})
+		}
+	})
 	patterns := []*fetch.RequestPattern{{URLPattern: "*"}, {URLPattern: "*", ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}}
 	Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
 }

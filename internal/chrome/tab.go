@@ -68,7 +68,7 @@ func (b *Browser) newTab(id target.ID, session *Session, setup *Setup, opener *T
 // adopt prepares a tab that this one opened. It inherits the step that is under way.
 func (t *Tab) adopt(child *Tab) {
 	t.update(func() {
-		child.traffic.stepping = t.traffic.stepping
+		child.traffic.stepping, child.traffic.stepped = t.traffic.stepping, t.traffic.stepped
 		delete(t.traffic.pending, popupActivity)
 	})
 	child.update(func() { child.expect(child.mainID(), "") })

@@ -38,7 +38,8 @@ const (
 // traffic tells a step's own requests from the page's polling.
 type traffic struct {
 	stepping    bool
-	loading     bool // the step has led to a new document
+	stepped     time.Time // when the latest step began
+	loading     bool      // the step has led to a new document
 	pending     map[requestID]*activity
 	recent      map[string]*activity // by address, the requests that ended within pollGap
 	lastFailure string
@@ -140,7 +141,7 @@ func (tr *traffic) finish(id requestID) {
 // BeginStep makes what the page sets off from now on count for Busy, and nothing from before but a navigation.
 func (t *Tab) BeginStep() {
 	t.update(func() {
-		t.traffic.stepping, t.traffic.loading = true, false
+		t.traffic.stepping, t.traffic.stepped, t.traffic.loading = true, time.Now(), false
 		for _, a := range t.traffic.pending {
 			if a.address != "" {
 				a.until = time.Time{}
