@@ -71,6 +71,8 @@ func Encode(ctx context.Context, ffmpeg, dir, path string, format Format) (check
 
 	cmd := command(ctx, ffmpeg, "-y",
 		"-f", "rawvideo", "-pixel_format", "yuv420p", "-video_size", fmt.Sprintf("%dx%d", format.X, format.Y), "-framerate", strconv.Itoa(Rate), "-i", "-",
+		// Newer versions take the colours from the frames, and would convert ours as if they were BT.601.
+		"-vf", "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709",
 		"-c:v", encoder, "-preset", "veryfast", "-crf", "18",
 		"-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709",
 		"-movflags", "+faststart", "-f", "mp4", "file:"+path)
