@@ -149,6 +149,23 @@ func TestAServiceWorkerRunsAgainAfterItStopped(t *testing.T) {
 	next(t, w.sent, "the request")
 }
 
+func TestAStepDoesNotWaitForAWorkersScript(t *testing.T) {
+	tab, _ := open(t)
+	tab.BeginStep()
+	const start = `Promise.all([new Worker(js("postMessage(1)")), new SharedWorker(js("onconnect = (e) => e.ports[0].postMessage(1)")).port]
+		.map((worker) => new Promise((running) => { worker.onmessage = () => running() })))`
+	if _, err := evaluate(t, tab, start); err != nil {
+		t.Fatal(err)
+	}
+	tab.update(func() {
+		for _, a := range tab.traffic.pending {
+			if a.address != "" {
+				t.Errorf("it waits for %s", a.address)
+			}
+		}
+	})
+}
+
 func TestADownloadIsFoundWithoutItsPath(t *testing.T) {
 	tab, w := open(t)
 	pathless := &Browser{process: shared.process, incoming: shared.incoming, tabs: map[target.ID]*Tab{tab.id: tab}, downloads: map[string]*download{}}

@@ -100,6 +100,9 @@ func (tr *traffic) begin(e network.EventRequestWillBeSent) {
 	default:
 		return
 	}
+	if e.Type == network.ResourceTypeScript && e.LoaderID == "" {
+		return // a worker's script, whose end Chrome tells only to the worker
+	}
 	path, _, _ := strings.Cut(e.Request.URL, "?")
 	a := &activity{frame: e.FrameID, address: e.Request.Method + " " + path, started: time.Now()}
 	if last := tr.recent[a.address]; last != nil && time.Since(last.ended) < pollGap {
