@@ -33,7 +33,7 @@ func (r *Run) input(ctx context.Context, c *call, tab *chrome.Tab, step api.Step
 	d.watch.plan = plan
 	if control := d.entry.Control; control != nil {
 		apart := r.reader.Apart(step.Element)
-		control.Under, control.Nth = apart.Under, apart.Nth
+		control.Under, control.Href, control.Nth = apart.Under, apart.Href, apart.Nth
 	}
 	if err := r.judge(ctx, c, &d, confirmed); err != nil {
 		return err

@@ -59,7 +59,7 @@ func (r *Run) locate(ctx context.Context, args api.ScriptArgs) (view.Control, er
 }
 
 func (r *Run) readFor(ctx context.Context, args api.ScriptArgs) (*view.Page, view.Query, error) {
-	query := view.Query{What: args.Control, Under: args.Under, Nth: args.Nth}
+	query := view.Query{What: args.Control, Under: args.Under, Href: args.Href, Nth: args.Nth}
 	selector, bySelector := api.Selector(args.Control)
 	if !bySelector {
 		page, err := r.look(ctx, view.Extent{})
@@ -101,12 +101,15 @@ func unfound(args api.ScriptArgs, choice view.Choice) error {
 	if args.Under != "" {
 		what += " under " + quoted(args.Under)
 	}
+	if args.Href != "" {
+		what += " leading to " + quoted(args.Href)
+	}
 	if args.Nth > 0 {
 		what += fmt.Sprint(", number ", args.Nth)
 	}
 	switch {
 	case choice.Tie:
-		return api.Errorf(api.NoSuchElement, "Several controls fit [%s] equally: %s. Say which with under: HEADING, nth: NUMBER or css=SELECTOR.", what, nearest)
+		return api.Errorf(api.NoSuchElement, "Several controls fit [%s] equally: %s. Say which with under: HEADING, href: PATH, nth: NUMBER or css=SELECTOR.", what, nearest)
 	case nearest != "":
 		return api.Errorf(api.NoSuchElement, "No single control fits [%s] well. The nearest are: %s.", what, nearest)
 	}

@@ -13,6 +13,7 @@
  * @property {string[]} [options]
  * @property {number} [optionCount]
  * @property {string} [href] of a link to another host
+ * @property {string} [path] of a link to a page of this host, if that is all of its address
  * @property {object} [field] signin.Field
  */
 
@@ -34,7 +35,10 @@ function listingOf(control, role, unseen) {
     const text = textOf(control, 60, nestedLists);
     if (hasWords(text) && !own.toLowerCase().includes(text.toLowerCase())) listing.shows = clip(text, 60);
   }
-  if (control instanceof HTMLAnchorElement && control.host !== location.host && /^https?:/.test(control.protocol)) listing.href = control.href;
+  if (control instanceof HTMLAnchorElement && /^https?:/.test(control.protocol)) {
+    if (control.host !== location.host) listing.href = control.href;
+    else if (!/[?#]/.test(control.href)) listing.path = control.pathname;
+  }
   if (state.length) listing.state = state.join(' ');
   return listing;
 }

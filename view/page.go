@@ -32,10 +32,12 @@ type listed struct {
 // listed is the page's controls, a modal's first.
 func (p *Page) listed() (all []listed) {
 	var heading string
+	var before item
 	for _, it := range p.inOrder() {
-		if it.Heading > 0 {
+		if isBadge := it.Heading == before.Heading && count.MatchString(" "+it.Text); it.Heading > 0 && !isBadge {
 			heading = it.Text
 		}
+		before = it
 		if it.number != 0 {
 			all = append(all, listed{it, heading})
 		}

@@ -2,17 +2,20 @@ package view
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/roombrowser/roombrowser/find"
 	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/site"
 )
 
 // Query names a control for a caller that acts without looking.
 type Query struct {
 	What  string // a description; "" on a page from Select
 	Under string // the heading above it
+	Href  string // the path that a link leads to
 	Nth   int    // which of several that are listed alike, from 1
 }
 
@@ -38,15 +41,42 @@ func under(heading string, all []listed) []listed {
 	return only(all, func(l listed) bool { return strings.EqualFold(l.heading, strings.Join(strings.Fields(heading), " ")) })
 }
 
+func leadingTo(path string, all []listed) []listed {
+	return only(all, func(l listed) bool { return l.Path == path })
+}
+
+// count is the badge that may end a name, as in "Issues 3", and changes from day to day.
+var count = regexp.MustCompile(` \(?\d{1,3}\)?$`)
+
+// butForCount lists the links and tabs that what names if counts are left out.
+// A number in what itself may be a record's, so it is a count only beside an address.
+func butForCount(q Query, all []listed) []listed {
+	what, isListed := strings.CutSuffix(q.What, `"`)
+	if q.Href != "" {
+		what = count.ReplaceAllString(what, "")
+	}
+	return only(all, func(l listed) bool {
+		return isListed && (l.Role == "link" || l.Role == "tab") && l.Role+` "`+count.ReplaceAllString(l.Name, "") == what
+	})
+}
+
 // Pick finds the control that q means. It never guesses.
 func (p *Page) Pick(q Query) Choice {
 	all := p.listed()
 	if q.Under != "" {
 		all = under(q.Under, all)
 	}
+	if q.Href != "" {
+		all = leadingTo(q.Href, all)
+	}
 	equals, nearest := all, all
 	if q.What != "" {
-		equals, nearest = fitting(q.What, all)
+		if equals, nearest = fitting(q.What, all); len(equals) == 0 && q.Nth == 0 {
+			equals = butForCount(q, all)
+		}
+	}
+	if q.Href != "" && q.Nth == 0 && len(equals) > 1 { // they all lead to the same page
+		equals = equals[:1]
 	}
 	if q.Nth > 0 && q.Nth <= len(equals) || q.Nth == 0 && len(equals) == 1 {
 		one := equals[max(q.Nth, 1)-1]
@@ -117,10 +147,16 @@ func (r *Reader) Apart(number int) (q Query) {
 		return q
 	}
 	twins := twinsOf(all[i], all)
+	path, badge := all[i].Path, strings.Trim(count.FindString(all[i].Name), " ()")
+	isPlace := path != "" && site.Redact(path) == path
 	switch heading := all[i].heading; {
+	case isPlace && badge != "" && !strings.Contains(path, badge):
+		q.Href = path
 	case len(twins) == 1:
 	case heading != "" && len(under(heading, twins)) == 1:
 		q.Under = heading
+	case isPlace:
+		q.Href = path
 	case !page.cut: // or there may be more before it
 		q.Nth = slices.IndexFunc(twins, isIt) + 1
 	}

@@ -96,6 +96,7 @@ type item struct {
 	Frame                                 *string
 	ID                                    int
 	Role, Name, State, Value, Shows, Href string
+	Path                                  string
 	Options                               []string
 	OptionCount                           int
 	Field                                 *signin.Field

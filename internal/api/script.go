@@ -28,6 +28,7 @@ type ScriptArgs struct {
 	Op      string        `json:"op"`
 	Control string        `json:"control,omitempty"` // a description, or css=SELECTOR
 	Under   string        `json:"under,omitempty"`   // the heading above it
+	Href    string        `json:"href,omitempty"`    // the path that a link leads to
 	Nth     int           `json:"nth,omitempty"`     // which of several controls that fit equally, from 1
 	Text    string        `json:"text,omitempty"`
 	Caption string        `json:"caption,omitempty"`

@@ -61,6 +61,7 @@ type Control struct {
 
 	// One of these tells it from others with that role and name, if there were any.
 	Under string `json:"under,omitempty"` // the heading above it
+	Href  string `json:"href,omitempty"`  // the path that a link leads to
 	Nth   int    `json:"nth,omitempty"`
 }
 

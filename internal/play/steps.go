@@ -26,7 +26,7 @@ var marks = map[string]string{
 
 // step plays s. The steps after it say who deals with a pause that it raises.
 func (pl *player) step(ctx context.Context, s procedure.Step, after []procedure.Step) api.ScriptAnswer {
-	args := api.ScriptArgs{Control: s.Control, Under: s.Under, Nth: s.Nth, Text: s.Value, Caption: s.Caption, Timeout: s.Timeout}
+	args := api.ScriptArgs{Control: s.Control, Under: s.Under, Href: s.Href, Nth: s.Nth, Text: s.Value, Caption: s.Caption, Timeout: s.Timeout}
 	switch s.Action {
 	case procedure.Set:
 		return passed // its values were filled in when the procedure was read
@@ -94,7 +94,7 @@ func (pl *player) act(ctx context.Context, s procedure.Step, after []procedure.S
 		for _, c := range []struct {
 			api.ScriptArgs
 			number *int
-		}{{api.ScriptArgs{Control: s.Control, Under: s.Under, Nth: s.Nth}, &args.Element}, {api.ScriptArgs{Control: s.To}, &args.To}} {
+		}{{api.ScriptArgs{Control: s.Control, Under: s.Under, Href: s.Href, Nth: s.Nth}, &args.Element}, {api.ScriptArgs{Control: s.To}, &args.To}} {
 			if c.Control == "" {
 				continue
 			}

@@ -54,6 +54,7 @@ type Step struct {
 	Control string // a description, or css=SELECTOR
 	To      string // where a drag ends
 	Under   string // the heading above the control
+	Href    string // the path that a link leads to
 	Nth     int    // which of several controls that fit equally, from 1
 	Text    *string
 	Option  string

@@ -137,10 +137,10 @@ func mismatch(s Step) string {
 	switch {
 	case point != (s.Y != nil):
 		return "needs both x and y"
-	case (s.Nth > 0 || s.Under != "") && s.Control == "":
-		return "has under or nth, but no control"
-	case s.Under != "" && strings.HasPrefix(s.Control, api.SelectorPrefix):
-		return "takes under only with a description, not with a selector"
+	case (s.Nth > 0 || s.Under+s.Href != "") && s.Control == "":
+		return "has under, href or nth, but no control"
+	case s.Under+s.Href != "" && strings.HasPrefix(s.Control, api.SelectorPrefix):
+		return "takes under and href only with a description, not with a selector"
 	}
 	switch s.Action {
 	case api.Click, api.DoubleClick, api.RightClick, api.Hover:

@@ -113,7 +113,8 @@ func (w *writer) act(step journal.Step) {
 		w.onControl(step)
 	}
 	if c := step.Control; c != nil {
-		if w.argument("under", c.Under); c.Nth > 0 {
+		w.argument("under", c.Under)
+		if w.argument("href", c.Href); c.Nth > 0 {
 			w.argument("nth", strconv.Itoa(c.Nth))
 		}
 	}

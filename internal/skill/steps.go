@@ -129,7 +129,16 @@ func phrase(lead, object string) string {
 }
 
 // control quotes the role too, since a page can make one up.
-func control(c *journal.Control) string { return quote(c.Listed()) }
+func control(c *journal.Control) string {
+	if c == nil {
+		return ""
+	}
+	named := quote(c.Listed()) + phrase(" under ", quote(c.Under)) + phrase(" that leads to ", quote(c.Href))
+	if c.Nth > 0 {
+		named += fmt.Sprintf(" (number %d of that name)", c.Nth)
+	}
+	return named
+}
 
 func point(in *api.Step) string {
 	if !in.HasPoint() {
