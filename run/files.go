@@ -151,12 +151,11 @@ func plainName(name string) (stem, extension string) {
 func (r *Run) awaitDownloads(ctx context.Context, tab *chrome.Tab) {
 	ctx, cancel := context.WithTimeout(ctx, downloadWait)
 	defer cancel()
-	for ctx.Err() == nil {
-		state, changed := tab.State()
-		if state.Downloads == 0 {
+	for state, changed := tab.State(); state.Downloads > 0; state, changed = tab.State() {
+		if ctx.Err() != nil {
+			r.locked(func() { r.remark("A download is still under way. A later answer names its file.") })
 			return
 		}
 		await(ctx, changed)
 	}
-	r.locked(func() { r.remark("A download is still under way. A later answer names its file.") })
 }

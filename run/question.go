@@ -96,7 +96,9 @@ func (r *Run) describeStep(q *question, w *stepWatch) {
 		q.Site = u.Host
 	}
 	if w.step.Action != "" {
-		q.Control = intentOf(w.step, w.plan)
+		if q.Control = intentOf(w.step, w.plan); w.evidence.Control.Dialog != "" { // "Yes" alone says nothing
+			q.Control += " in the dialog " + quoted(w.evidence.Control.Dialog)
+		}
 	}
 	if w.byPerson && r.control.member != "" {
 		q.Control = r.control.member + ": " + cmp.Or(q.Control, "their input")

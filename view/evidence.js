@@ -63,6 +63,18 @@ function headingAbove(control) {
   return heading ? clip(textOf(heading), longestName) : '';
 }
 
+/** The script-made dropdown that keeps its value in a hidden input. @param {HTMLInputElement} field */
+function drawnFor(field) {
+  const around = field.parentElement;
+  return field.type === 'hidden' && around?.role === 'combobox' && isShown(around) ? around : null;
+}
+
+/** Whether a field differs from what the page came with: the owner is shown those first. @param {HTMLInputElement} field */
+function isEdited(field) {
+  if (field instanceof HTMLSelectElement) return field.selectedIndex > 0 ? !field.selectedOptions[0].defaultSelected : [...field.options].slice(1).some((option) => option.defaultSelected);
+  return /^(checkbox|radio)$/.test(field.type) ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+}
+
 /** @param {HTMLFormElement} form @param {Element | null} submitter @param {(text: string) => string} hide */
 function formEvidence(form, submitter, hide) {
   /** @param {string} name */
@@ -72,13 +84,16 @@ function formEvidence(form, submitter, hide) {
   /** @param {HTMLInputElement} field */
   const describe = (field) => {
     const secret = isSecret(field);
+    const drawn = drawnFor(field);
+    if (drawn) return { name: nameOf(drawn, 'combobox'), type: 'select-one', value: hide(clip(textOf(drawn, longestValue, nestedLists), longestValue)), secret };
     const value = /^(checkbox|radio)$/.test(field.type) ? (field.checked ? 'on' : 'off') : secret ? '' : heldBy(field, longestValue);
     return { name: nameOf(field, roleOf(field)), type: field.type, value: hide(clip(value, longestValue)), secret };
   };
+  const seen = membersOf(form).filter((field) => field.type !== 'radio' || field.checked).slice(0, 5 * mostFields).filter((field) => isSeen(field) || drawnFor(field));
   return {
     method: (setting('method') || 'GET').toUpperCase(),
     action: URL.parse(setting('action'), document.baseURI)?.href ?? '',
-    fields: membersOf(form).filter((field) => field.type !== 'radio' || field.checked).slice(0, 5 * mostFields).filter(isSeen).slice(0, mostFields).map(describe),
+    fields: seen.sort((one, other) => Number(isEdited(other)) - Number(isEdited(one))).slice(0, mostFields).map(describe),
   };
 }
 
