@@ -121,6 +121,7 @@ func engineEnv(environ []string, browser api.Browser) []string {
 			return false
 		}
 		return strings.HasPrefix(name, "ROOMBROWSER_") || strings.HasPrefix(name, "BNBLOC_") ||
+			strings.HasPrefix(name, "ANTHROPIC_") || strings.HasPrefix(name, "OPENAI_") ||
 			strings.HasSuffix(name, "_PASSWORD") || strings.HasSuffix(name, "_API_KEY")
 	})
 	env = append(env,
