@@ -20,6 +20,14 @@ func (p *Plan) choose(ctx context.Context) error {
 	return p.clickOn(ctx, option)
 }
 
+// noteOpenList tells of a list that takes several choices. We leave it open, since a key that closes it may also undo the choice.
+func (p *Plan) noteOpenList(ctx context.Context) {
+	var open bool
+	if p.Control.Frame.Call(ctx, &open, "isDropdownOpen", p.Control.Handle) == nil && open {
+		p.Note = "The list is still open. Some pages save the choice only when it closes: click outside it."
+	}
+}
+
 // openTo opens a script-made dropdown and finds the option: in view, else by its search box, else by scrolling.
 func (p *Plan) openTo(ctx context.Context) (target, error) {
 	var open bool

@@ -132,6 +132,9 @@ func (p *Plan) ask(ctx context.Context, function string, args ...any) (target, e
 
 // Verify checks, once the page has settled, that a click reached its control and that typed text stayed.
 func (p *Plan) Verify(ctx context.Context) error {
+	if p.step.Action == api.Select && p.kind != "select" && !p.tab.Navigating() {
+		p.noteOpenList(ctx)
+	}
 	if p.step.Action != api.Type || p.Evidence.Key != "" || p.tab.Navigating() {
 		return p.checkPress(ctx)
 	}

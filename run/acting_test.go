@@ -183,3 +183,9 @@ func TestEveryActionHasAWayToBeDone(t *testing.T) {
 		}
 	}
 }
+
+func TestAListThatStaysOpenAfterAChoiceIsPointedOut(t *testing.T) {
+	s := onPage(t, `<div role=combobox aria-label=Tags aria-expanded=false onclick="this.ariaExpanded = true; list.hidden = false">None</div>
+		<ul id=list hidden><li role=option onclick="this.className = 'checked'">Urgent</ul>`)
+	s.ok(s.act(s.choice("Tags", "Urgent")), "still open", `"Urgent" checked=true`)
+}

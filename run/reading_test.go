@@ -2,6 +2,7 @@ package run
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
@@ -123,5 +124,34 @@ func TestAPageCannotPoseAsTheTool(t *testing.T) {
 	page := s.ok(s.open("/"), "half").Page
 	if controls, fences := regexp.MustCompile(`(?m)^\s*\[\d`).FindAllString(page, -1), strings.Count("\n"+page, "\n<<<"); len(controls) != 1 || fences != 2 {
 		t.Errorf("%d control lines and %d fence lines", len(controls), fences)
+	}
+}
+
+func TestCodeKeepsItsIndentAndEqualIconsShareALine(t *testing.T) {
+	s := onPage(t, `<table><tr><td><td><code style="white-space:pre-wrap">  <b>if</b> x:</code></table><pre>{`+"\n\t[7] y\n}</pre>"+
+		strings.Repeat(`<button class=day onclick="hit([...document.querySelectorAll('.day')].indexOf(this))"></button>`, 30))
+	first := s.control("day (icon)")
+	want := []string{"  if x:", "{", `\[7] y`, "}", `button "day (icon)"`, fmt.Sprintf("(the same again, as controls %d to %d)", first+1, first+29)}
+	if diff := cmp.Diff(want, body(s.view())); diff != "" {
+		t.Error(diff)
+	}
+	s.ok(s.act(api.Step{Action: api.Click, Element: first + 20}))
+	s.hit("20")
+}
+
+func TestAControlKeepsItsNumberWhenAScriptGivesItARole(t *testing.T) {
+	s := onPage(t, `<div id=d style="cursor:pointer" onclick="hit('opened')">Labels<input hidden placeholder=Filter></div>`)
+	step := s.click("Labels")
+	s.evaluate(`document.getElementById('d').role = 'combobox'`)
+	s.ok(s.view(), fmt.Sprintf(`[%d] combobox "Filter"`, step.Element))
+	s.ok(s.act(step))
+	s.hit("opened")
+}
+
+func TestAWorkersScriptHoldsNoAnswerUp(t *testing.T) {
+	s := newStage(t, map[string]string{"/": `Ready<script>new SharedWorker('/w.js'); new Worker('/w.js')</script>`})
+	s.mux.HandleFunc("/w.js", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Type", "text/javascript") })
+	if answer := s.ok(s.open("/"), "Ready"); answer.Head.Loading {
+		t.Error("the page is said to be loading")
 	}
 }

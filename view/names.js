@@ -51,7 +51,8 @@ function fieldName(control, role) {
     ?? (face === control ? '' : face.querySelector('[class*=placeholder i]')?.textContent);
   const beside = textBeside(face, role === 'checkbox' || role === 'radio');
   return labelOf(field) || formItemLabel(face) || (face.parentElement?.localName === 'td' ? beside : '') || tidy(placeholder ?? '') || hintOf(field) || beside
-    || (control.matches(codeEditors) ? 'Code editor' : tidy(spelled(attribute(field, 'name') || attribute(field, 'id')))) || headingAbove(control);
+    || (control.matches(codeEditors) ? 'Code editor' : tidy(spelled(attribute(field, 'name') || attribute(field, 'id'))))
+    || tidy(face.querySelector(':scope > .default')?.textContent ?? '') || headingAbove(control);
 }
 
 /** A label that stands in the same form row, but is tied to no field. @param {Element} face */

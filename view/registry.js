@@ -21,7 +21,7 @@ function register(element, role, name, row, unseen) {
   const known = ids.get(element) ?? 0;
   const entry = entries.get(known);
   if (entry?.row === row) {
-    if (!unseen) entry.name = name;
+    if (!unseen) Object.assign(entry, { role, name });
     return known;
   }
   entries.delete(known);

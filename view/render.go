@@ -22,6 +22,9 @@ const (
 // mostGone is how many controls may go before the whole page is the shorter answer.
 const mostGone = 80
 
+// mostEqualIcons is the longest run of equal icons that gets a line each. A row of rating stars is shorter.
+const mostEqualIcons = 12
+
 // Text is a page, or its changes, as lines for an answer.
 type Text struct {
 	Lines []string
@@ -52,7 +55,9 @@ func (p *Page) inOrder() []item {
 func (p *Page) lines() []line {
 	var lines []line
 	modal := 0
-	for _, it := range p.inOrder() {
+	for items := p.inOrder(); len(items) > 0; {
+		it, alike := items[0], leadingIcons(items)
+		items = items[alike:]
 		var texts []string
 		switch {
 		case it.Modal == modal:
@@ -64,8 +69,11 @@ func (p *Page) lines() []line {
 		modal = it.Modal
 		if it.number != 0 {
 			texts = append(texts, p.controlLine(it))
+			if alike > 1 {
+				texts = append(texts, fmt.Sprintf("(the same again, as controls %d to %d)", it.number+1, it.number+alike-1))
+			}
 		} else {
-			texts = append(texts, fence.Lines(strings.TrimSpace(strings.Repeat("#", min(it.Heading, 6))+" "+it.Text))...)
+			texts = append(texts, fence.Lines(it.marked())...)
 		}
 		for _, text := range texts {
 			l := line{text: text, number: it.number, place: len(lines), rank: it.Zone}
@@ -76,6 +84,33 @@ func (p *Page) lines() []line {
 		}
 	}
 	return lines
+}
+
+// marked is a text with its heading's marks, if it is one.
+func (it item) marked() string {
+	if it.Heading == 0 {
+		return it.Text
+	}
+	return strings.Repeat("#", min(it.Heading, 6)) + " " + it.Text
+}
+
+// leadingIcons is how many items the first stands for: all of a long run of equal icons, such as a heat map's cells, else itself.
+func leadingIcons(items []item) int {
+	first, n := items[0], 1
+	if first.number == 0 || first.Name != "" && !strings.HasSuffix(first.Name, "(icon)") {
+		return 1
+	}
+	for ; n < len(items); n++ {
+		it := items[n]
+		if it.number != first.number+n || it.Role != first.Role || it.Name != first.Name || it.State != first.State ||
+			it.Value != first.Value || it.Shows != first.Shows || it.Modal != first.Modal {
+			break
+		}
+	}
+	if n <= mostEqualIcons {
+		return 1
+	}
+	return n
 }
 
 func (p *Page) controlLine(it item) string {

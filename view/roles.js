@@ -85,7 +85,7 @@ function classSays(element, state) {
 /** @param {Element} control */
 function isDisabled(control) {
   return control.matches(':disabled') || fieldOf(control).matches(':disabled') || control.closest('[aria-disabled=true]') !== null
-    || classSays(control, /(^|[-_])disabled$/);
+    || classSays(control, /(^|[-_])disabled$/) || (control.matches(fields) && control.closest('.disabled') !== null && getComputedStyle(control).pointerEvents === 'none');
 }
 
 /** Whether a link or button has nothing that could give it a state. Most have not, and this is quick to tell. @param {Element} control */
@@ -103,7 +103,7 @@ function stateOf(control, role) {
   // A library often marks the item round the part that takes the click.
   const item = control.previousElementSibling ? null : control.parentElement;
   const checkable = field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type);
-  const checked = checkable ? (field.indeterminate ? 'mixed' : String(field.checked)) : control.ariaChecked ?? (classSays(control, /[-_]checked$/) ? 'true' : '');
+  const checked = checkable ? (field.indeterminate ? 'mixed' : String(field.checked)) : control.ariaChecked ?? (classSays(control, /(^|[-_])checked$/) ? 'true' : '');
   if (checked) state.push(`checked=${checked === 'mixed' ? checked : checked === 'true'}`);
   if (control.ariaPressed) state.push(`pressed=${control.ariaPressed === 'true'}`);
 

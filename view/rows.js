@@ -123,14 +123,14 @@ function placeOf(control, name) {
   }
   // A script-made field keeps its value in a hidden input.
   const label = control.querySelector(':scope > input[type=hidden]') ? formItemLabel(control) : '';
-  if (label) return { row: '', words: [label] };
+  if (label) return { row: '', words: label === name ? [] : [label] };
   const item = listItemOf(control);
   if (!item) return { row: '', words: [] };
   const row = firstTextOf(item, control);
   const own = tidy(control.textContent ?? '');
   /** @param {Element | null} other */
   const repeats = (other) => other && isAlike(other, item) && [...other.querySelectorAll(control.localName)].slice(0, 20)
-    .some((twin) => tidy(twin.textContent ?? '') === own && twin.ariaLabel === control.ariaLabel && isAlike(twin, control));
+    .some((twin) => tidy(twin.textContent ?? '') === own && twin.ariaLabel === control.ariaLabel && isAlike(twin, control) && isShown(twin));
   const isRepeated = row && row !== name && !(control.matches(fields) && labelOf(control)) && (repeats(item.previousElementSibling) || repeats(item.nextElementSibling));
   return isRepeated ? { row, words: [row] } : { row: '', words: [] };
 }

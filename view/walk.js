@@ -9,6 +9,7 @@
 
 const blockless = /^(inline|contents|table-cell|ruby)/;
 const sliver = 1.5;
+const deepestIndent = 40;
 /** Nobody floats these, and a big page is mostly made of them. */
 const staticParts = new Set(['tr', 'td']);
 
@@ -23,6 +24,7 @@ class Walk {
     this.skipped = 0;
     this.modals = 0;
     this.line = '';
+    this.indent = '';
     /** @type {Scope | undefined} */
     this.lineScope = undefined;
     this.heading = 0;
@@ -41,6 +43,7 @@ class Walk {
     if (scope.inControl || !scope.shown) return;
     for (const [i, part] of (scope.pre ? text.split('\n') : [text]).entries()) {
       if (i) this.endLine();
+      if (scope.pre && !/[^\s|]/.test(this.line)) this.indent += /^[ \t]*/.exec(part)?.[0].replaceAll('\t', '    ');
       this.lineScope = scope;
       this.line += part;
     }
@@ -49,9 +52,10 @@ class Walk {
   endLine() {
     if (!this.line || !this.lineScope) return;
     const text = tidy(this.line).replace(/^(\| ?)+|( ?\|)+$/g, '');
-    this.line = '';
-    if (/[\p{L}\p{N}\p{So}\p{Sc}]/u.test(text) && !repeats(this.items.at(-1), text)) {
-      this.push({ zone: this.lineScope.zone, modal: this.lineScope.modal, text, heading: this.heading });
+    const indent = this.indent.slice(0, deepestIndent);
+    this.line = this.indent = '';
+    if ((this.lineScope.pre ? text : /[\p{L}\p{N}\p{So}\p{Sc}]/u.test(text)) && !repeats(this.items.at(-1), text)) {
+      this.push({ zone: this.lineScope.zone, modal: this.lineScope.modal, text: indent + text, heading: this.heading });
     }
   }
 
@@ -116,7 +120,7 @@ class Walk {
   scopeOf(element, box, style, scope) {
     scope.shown = style.visibility === 'visible';
     scope.hand = handCursor.test(style.cursor);
-    if (element.localName === 'pre') scope.pre = true;
+    if (element.localName === 'pre' || (element.localName === 'code' && style.whiteSpace.startsWith('pre'))) scope.pre = true;
     if (element.role && element.matches(nestedLists)) scope.inControl = false;
     if (scope.zone && box.top < this.height && box.bottom > 0 && style.position === 'fixed') scope.zone = 0;
     if (box.height < 30 || staticParts.has(element.localName)) return scope;

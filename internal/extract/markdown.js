@@ -41,7 +41,9 @@ function addressOf(element, attribute) {
 
 /** @param {string} label @param {string} address */
 function link(label, address) {
-  return address && label ? `[${label.replace(/[[\]]/g, '\\$&')}](${address})` : label;
+  // A bare [7] would pass for a control's number, and be escaped.
+  const text = /^\p{N}+$/u.test(label) ? `*${label}*` : label.replace(/[[\]]/g, '\\$&');
+  return address && label ? `[${text}](${address})` : label;
 }
 
 /** @param {string} text @param {(core: string) => string} mark Markdown wants the spaces outside its marks. */
