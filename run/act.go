@@ -8,6 +8,7 @@ import (
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/fence"
 	"github.com/roombrowser/roombrowser/internal/guard"
 	"github.com/roombrowser/roombrowser/internal/site"
 	"github.com/roombrowser/roombrowser/view"
@@ -42,6 +43,10 @@ func (r *Run) Act(ctx context.Context, who api.Caller, args api.ActArgs) api.Ans
 		case errors.Is(err, errPaused):
 		case c.page != nil:
 			c.show(r.reader.Changes(c.page))
+			if _, fit := fence.Part(c.lines, fence.Room, 1); fit < len(c.lines) { // eval's values came first
+				c.lines = c.lines[:fit]
+				r.locked(func() { r.remark("The answer was cut to fit. browser_view gives the page.") })
+			}
 		case err == nil || errors.Is(err, errDialog):
 			c.head.Diff = true
 		}

@@ -189,3 +189,11 @@ func TestAListThatStaysOpenAfterAChoiceIsPointedOut(t *testing.T) {
 		<ul id=list hidden><li role=option onclick="this.className = 'checked'">Urgent</ul>`)
 	s.ok(s.act(s.choice("Tags", "Urgent")), "still open", `"Urgent" checked=true`)
 }
+
+func TestAValueAndAFullPageStillFitOneAnswer(t *testing.T) {
+	s := onPage(t, `Empty`, api.Policy{AllowEval: true})
+	answer := s.ok(s.act(api.Step{Action: api.Eval, Text: new(`document.body.innerHTML = '<p>Some words in a line'.repeat(2000); 'v'.repeat(9000)`)}), "Value: ", "cut to fit")
+	if size := len(answer.Text()); size > 16_000 {
+		t.Errorf("the answer has %d characters", size)
+	}
+}

@@ -50,6 +50,11 @@ func deviceOf(name, viewport string) (chrome.Device, error) {
 func (r *Run) Open(ctx context.Context, who api.Caller, args api.OpenArgs) api.Answer {
 	return r.serve(ctx, who, func(ctx context.Context, c *call) error {
 		c.head.Live = r.config.Live
+		r.locked(func() {
+			if len(r.story) == 0 { // also if it is refused: the engine then tells of its closing
+				r.notify(api.RunOpened, "")
+			}
+		})
 		if err := r.open(ctx, c, args); err != nil {
 			return err
 		}
@@ -75,9 +80,6 @@ func (r *Run) open(ctx context.Context, c *call, args api.OpenArgs) error {
 		}
 		device, _ = deviceOf(r.setting.Device, r.setting.Viewport)
 		err = r.config.Journal.Set(r.setting)
-		if len(r.story) == 0 {
-			r.notify(api.RunOpened, "")
-		}
 	})
 	r.awaitPicture(ctx)
 	if err == nil {
