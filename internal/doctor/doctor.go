@@ -20,6 +20,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/home"
 	"github.com/roombrowser/roombrowser/internal/link"
+	"github.com/roombrowser/roombrowser/internal/video"
 )
 
 // patience bounds each trial of another program.
@@ -57,7 +58,7 @@ func Examine(ctx context.Context, h home.Home, who api.Caller, engine *link.Clie
 	} else {
 		checks = append(checks, checkChrome(ctx, h, who.Browser))
 	}
-	checks = append(checks, checkFonts(), checkFFmpeg(ctx), checkEngine(ctx, engine))
+	checks = append(checks, checkFonts(), checkFFmpeg(), checkEngine(ctx, engine))
 	return Report{Ready: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Failed }), Checks: checks}
 }
 
@@ -133,16 +134,14 @@ func checkFonts() Check {
 	return Check{name, OK, "The major scripts have one.", ""}
 }
 
-func checkFFmpeg(ctx context.Context) Check {
+func checkFFmpeg() Check {
 	const name = "ffmpeg"
 	path, err := exec.LookPath("ffmpeg")
 	if err != nil {
 		return Check{name, Warning, "Not found. Only videos need it; replays and GIF guides do not.", ffmpegPackage.install()}
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	if encoders, _ := exec.CommandContext(ctx, path, "-hide_banner", "-encoders").Output(); !bytes.Contains(encoders, []byte(" libx264 ")) {
-		return Check{name, Warning, path + " has no libx264, which only videos need.", "install a full build, from https://ffmpeg.org/download.html"}
+	if _, err := video.FindFFmpeg(); err != nil {
+		return Check{name, Warning, path + " does not run or has no libx264, which only videos need.", "install a full build, from https://ffmpeg.org/download.html"}
 	}
 	return Check{name, OK, path, ""}
 }
