@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
@@ -192,6 +193,9 @@ func (f *Frame) Call(ctx context.Context, result any, function string, args ...a
 	value, err := f.Evaluate(ctx, call)
 	if err == nil && value.Type == "boolean" { // a new tab's or frame's first, empty document never ran the script
 		value, err = f.Evaluate(ctx, f.tab.setup.Script+";\n"+call)
+		if err != nil && strings.Contains(err.Error(), "has already been declared") { // another call loaded it meanwhile
+			value, err = f.Evaluate(ctx, call)
+		}
 	}
 	if err != nil || result == nil {
 		return err
