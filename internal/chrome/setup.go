@@ -87,7 +87,13 @@ func (t *Tab) childAttached(e target.EventAttachedToTarget) {
 		t.workerAttached(s)
 		return
 	}
-	t.update(func() { t.frame(cdp.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID).session = s })
+	t.update(func() {
+		id := cdp.FrameID(e.TargetInfo.TargetID)
+		t.frame(id, e.TargetInfo.ParentFrameID).session = s
+		if !e.WaitingForDebugger { // a sandboxed srcdoc frame, which may have arrived before we listen
+			delete(t.traffic.pending, navigationOf(id))
+		}
+	})
 	t.prepare(s)
 }
 
