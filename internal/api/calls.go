@@ -24,6 +24,9 @@ type Service interface {
 	Runs(ctx context.Context, who Caller) ([]RunInfo, error)
 }
 
+// Devices are the values of device.
+func Devices() []string { return []string{"desktop", "phone", "tablet"} }
+
 // OpenArgs are the arguments of browser_open.
 type OpenArgs struct {
 	URL    string `json:"url"`

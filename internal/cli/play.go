@@ -98,7 +98,7 @@ func (c playCommand) load() (*procedure.Procedure, error) {
 	switch {
 	case c.File == "":
 		return nil, api.Errorf(api.BadInput, "Name the procedure to play: roombrowser play FILE")
-	case device != "" && !slices.Contains(procedure.Devices, device):
+	case device != "" && !slices.Contains(api.Devices(), device):
 		return nil, api.Errorf(api.BadInput, "--device takes desktop, phone or tablet, not %.40q.", c.Device)
 	case c.Wait < 0:
 		return nil, api.Errorf(api.BadInput, "--wait cannot be negative.")

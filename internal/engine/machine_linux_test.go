@@ -46,7 +46,7 @@ func TestOwnersViewOpensOnceAtAPauseThatTheFrontCannotSettle(t *testing.T) {
 	p, site := producttest.New(t), newShop(t)
 	bin := t.TempDir()
 	opened := filepath.Join(bin, "opened")
-	if err := os.WriteFile(filepath.Join(bin, "xdg-open"), []byte("#!/bin/sh\necho \"$1\" >> '"+opened+"'\n"), 0o700); err != nil { //nolint:gosec // a program
+	if err := os.WriteFile(filepath.Join(bin, "xdg-open"), []byte("#!/bin/sh\necho \"$1\" >> '"+opened+"'\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	// The engine believes in a display; Chrome's own flag spares it the need for one.

@@ -135,7 +135,7 @@ func TestSoakLeavesNothingBehind(t *testing.T) {
 	for room := range uint64(3) {
 		rooms.Go(func() {
 			t.Run(fmt.Sprint("room ", room), func(t *testing.T) {
-				s := soaker{user: userOf(t, p).in(t.Name()), product: p, site: url, dice: rand.New(rand.NewPCG(*soakSeed, room))} //nolint:gosec // seeded on purpose
+				s := soaker{user: userOf(t, p).in(t.Name()), product: p, site: url, dice: rand.New(rand.NewPCG(*soakSeed, room))}
 				for range *soakMoves {
 					s.move(s.dice.IntN(kinds))
 				}

@@ -34,7 +34,7 @@ func newShop(t testing.TB) *shop {
 	})
 	mux.HandleFunc("/who", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
-		_, _ = io.WriteString(w, "<p>Cookie ("+r.Header.Get("Cookie")+")") //nolint:gosec // the test's own cookie
+		_, _ = io.WriteString(w, "<p>Cookie ("+r.Header.Get("Cookie")+")")
 	})
 	return s
 }

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/roombrowser/roombrowser/internal/api"
 )
 
 // Load reads and checks the procedure at path. The values in set replace its vars.
@@ -182,9 +184,6 @@ func (l *loader) knownVersion(path string, version pair) bool {
 	return !l.stopped
 }
 
-// Devices are the values of device.
-var Devices = []string{"desktop", "phone", "tablet"}
-
 var viewport = regexp.MustCompile(`^(\d{3,4}) ?[x×] ?(\d{3,4})$`)
 
 func (l *loader) heading(path string, top map[string]pair) Procedure {
@@ -205,8 +204,8 @@ func (l *loader) heading(path string, top map[string]pair) Procedure {
 		l.fail(at, `the name %.40q cannot name its files. Keep it short, with no dot first and none of / \ : * ? " < > |.`, p.Name)
 	}
 	device, at := value("device")
-	if p.Device = fold(device); p.Device != "" && !slices.Contains(Devices, p.Device) {
-		l.fail(at, "unknown device %.40q. %s", device, didYouMean(p.Device, Devices, "Use desktop, phone or tablet."))
+	if p.Device = fold(device); p.Device != "" && !slices.Contains(api.Devices(), p.Device) {
+		l.fail(at, "unknown device %.40q. %s", device, didYouMean(p.Device, api.Devices(), "Use desktop, phone or tablet."))
 	}
 	size, at := value("viewport")
 	if p.Viewport = viewport.ReplaceAllString(fold(size), "${1}x${2}"); size != "" && !viewport.MatchString(p.Viewport) {

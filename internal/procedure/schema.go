@@ -63,7 +63,7 @@ func Schema() []byte {
 			"version":  object{"enum": []int{Version}},
 			"name":     object{"type": scalar, "description": "Names the files that a play writes."},
 			"purpose":  object{"type": scalar, "description": "What the procedure is for."},
-			"device":   object{"enum": Devices},
+			"device":   object{"enum": api.Devices()},
 			"viewport": object{"type": "string", "pattern": viewport.String(), "examples": []string{"1440x900"}},
 			"vars":     object{"$ref": "#/definitions/vars"},
 			"steps":    object{"type": "array", "minItems": 1, "maxItems": MaxSteps, "items": object{"anyOf": append(steps, object{"enum": bare})}},

@@ -159,7 +159,7 @@ func (p *Product) Command(args ...string) *exec.Cmd {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	p.t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // the test binary
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = p.Workspace
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "ROOMBROWSER_") || strings.HasPrefix(entry, "BNBLOC_")
@@ -253,7 +253,7 @@ func (p *Product) File(name string) []byte {
 
 func (p *Product) read(path string) []byte {
 	p.t.Helper()
-	content, err := os.ReadFile(path) //nolint:gosec // a test's own file
+	content, err := os.ReadFile(path)
 	if err != nil {
 		p.t.Fatal(err)
 	}

@@ -61,7 +61,7 @@ var (
 			"People sign in themselves: never ask for or type passwords or codes.",
 		Params: []Param{
 			{Name: "url", Type: String, Required: true, Description: "An http or https address"},
-			{Name: "device", Type: String, Enum: []string{"desktop", "phone", "tablet"}, Description: "The screen to emulate; desktop by default"},
+			{Name: "device", Type: String, Enum: api.Devices(), Description: "The screen to emulate; desktop by default"},
 			{Name: "video", Type: Boolean, Description: "Also record an MP4 of the run"},
 		},
 		newArgs: func() any { return new(api.OpenArgs) },

@@ -4,11 +4,11 @@ package models
 
 import (
 	"io"
-	"net/url"
 	"strings"
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/site"
 	"github.com/roombrowser/roombrowser/internal/task"
 )
 
@@ -49,7 +49,7 @@ func FromEnv(getenv func(string) string, name string, progress io.Writer) (task.
 }
 
 func checkURL(variable, address string) error {
-	if u, err := url.Parse(address); address != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+	if address != "" && site.Parse(address) == nil {
 		return api.Errorf(api.BadInput, "%s must be an http or https address, such as http://127.0.0.1:11434.", variable)
 	}
 	return nil
