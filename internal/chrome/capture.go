@@ -2,7 +2,6 @@ package chrome
 
 import (
 	"context"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -63,23 +62,9 @@ func (t *Tab) scaled(ctx context.Context, params page.CaptureScreenshotParams, s
 func (t *Tab) Capture(ctx context.Context, params page.CaptureScreenshotParams) ([]byte, error) {
 	t.capturing.Lock()
 	defer t.capturing.Unlock()
+	if params.Clip != nil {
+		defer t.suspendScreencast()()
+	}
 	shot, err := Do(ctx, t, page.CaptureScreenshot, params)
 	return shot.Data, err
-}
-
-// Screencast calls show with a JPEG whenever the tab's picture changes, until stop is called. drawn is by
-// Chrome's clock. show must not block.
-func (t *Tab) Screencast(show func(jpeg []byte, drawn time.Time)) (stop func()) {
-	stopListening := On(t.session, page.ScreencastFrame, func(e page.EventScreencastFrame) {
-		Send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID})
-		show(e.Data, time.UnixMilli(int64(e.Metadata.Timestamp*1000)))
-	})
-	d := t.setup.Device
-	Send(t.session, page.StartScreencast, page.StartScreencastParams{
-		Format: "jpeg", Quality: new(int64(quality)), MaxWidth: int64(d.Width), MaxHeight: int64(d.Height), SendLastFrame: new(true),
-	})
-	return func() {
-		Send(t.session, page.StopScreencast, cdp.Empty{})
-		stopListening()
-	}
 }

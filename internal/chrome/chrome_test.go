@@ -1,8 +1,10 @@
 package chrome
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"image/jpeg"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -200,5 +202,28 @@ func TestACancelledOpenLeavesNoWindow(t *testing.T) {
 	}
 	for window := next(t, made, "the window"); next(t, closed, "the window's end") != window; {
 		t.Log("an earlier test's tab closed")
+	}
+}
+
+func TestNoFrameShowsTheZoomOfAnEnlargedPicture(t *testing.T) {
+	tab, _ := open(t)
+	if _, err := evaluate(t, tab, `document.body.innerHTML = '<div style="position: fixed; inset: 0 auto 0 0; width: 400px; background: #000"></div>'`); err != nil {
+		t.Fatal(err)
+	}
+	frames := make(chan []byte, 100)
+	defer tab.Screencast(func(frame []byte, _ time.Time) { frames <- frame })()
+	for range 4 {
+		if _, err := tab.Enlarged(t.Context(), "jpeg", 1.5); err != nil {
+			t.Fatal(err)
+		}
+		for more := true; more; more = len(frames) > 0 {
+			img, err := jpeg.Decode(bytes.NewReader(next(t, frames, "a frame after the picture")))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if red, _, _, _ := img.At(500, 100).RGBA(); red < 0x8000 {
+				t.Fatal("the box reaches further than it is wide")
+			}
+		}
 	}
 }

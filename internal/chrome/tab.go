@@ -36,6 +36,7 @@ type Tab struct {
 	holding   int // navigations of the main frame that are held
 	statuses  map[cdp.LoaderID]int
 	traffic   traffic
+	cast      screencast
 	downloads int // begun and not yet handed over
 }
 
