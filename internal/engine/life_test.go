@@ -203,7 +203,8 @@ func TestEngineEndsWithItsHome(t *testing.T) {
 	t.Parallel()
 	p := producttest.New(t)
 	server, _ := p.Serve("--idle-browser", "100ms") // which also paces the check
-	if err := os.RemoveAll(p.Home.Engine()); err != nil {
+	// All at once: deleting it file by file would race with the engine's first line of log.
+	if err := os.Rename(p.Home.Engine(), p.Home.Engine()+".gone"); err != nil {
 		t.Fatal(err)
 	}
 	waitGone(t, server.Process.Pid)
