@@ -70,6 +70,7 @@ func (r *Run) startFilm() error {
 		return err
 	}
 	f := &film{recorder: recorder}
+	f.deafen(pageWait) // until the first still: a frame of the blank tab may arrive after its page has been judged
 	f.stop = r.Frames(func(frame watch.Frame) {
 		var driven, withheld bool
 		r.locked(func() { driven, withheld = r.control.member != "", r.whyUnpictured() != "" })
@@ -159,6 +160,7 @@ func (r *Run) filmStill(outcome bool) {
 		}
 	}
 	if card := cards[missing]; card != "" {
+		f.deafen(stillEcho) // or a late frame of the page before would replace it
 		f.recorder.Card(card)
 	}
 	if outcome {

@@ -162,6 +162,6 @@ func TestAnAgentsVideoShowsACardForASignIn(t *testing.T) {
 		}
 	})
 	if !page[0] || page[len(page)-1] {
-		t.Error("the video must start with the page and end with a card")
+		t.Errorf("the video must start with the page and end with a card; its frames show the page: %v", page)
 	}
 }
