@@ -34,8 +34,8 @@ type action struct {
 }
 
 var (
-	spot   = []string{"x", "y", "under", "href", "nth"}
 	apart  = []string{"under", "href", "nth"}
+	spot   = append([]string{"x", "y"}, apart...)
 	common = []string{"caption", "timeout"}
 )
 
@@ -49,8 +49,8 @@ var actions = []action{
 	{name: api.Select, about: "Choose an option of a dropdown.", value: &control, needs: []string{"option"}, may: apart},
 	{name: api.Drag, about: "Drag a control to another, or to the point x, y.", value: &control, may: append([]string{"to"}, spot...)},
 	{name: api.Upload, about: "Give a file to a control.", value: &control, needs: []string{"file"}, may: apart},
-	{name: api.Press, about: "Press a key, such as Enter or Control+a.", value: words("a key"), valueAs: "key", may: []string{"element", "under", "href", "nth"}},
-	{name: api.Scroll, about: "Scroll the page, or the box that holds element.", value: &direction, valueAs: "direction", may: []string{"element", "under", "href", "nth"}},
+	{name: api.Press, about: "Press a key, such as Enter or Control+a.", value: words("a key"), valueAs: "key", may: append([]string{"element"}, apart...)},
+	{name: api.Scroll, about: "Scroll the page, or the box that holds element.", value: &direction, valueAs: "direction", may: append([]string{"element"}, apart...)},
 	{name: api.Wait, about: "Wait until text shows, or briefly for the page to change.", value: words("text"), valueAs: "text", optional: true},
 	{name: api.Ask, about: "Hand the page to the person with a request.", value: words("a request"), valueAs: "text"},
 	{name: api.Tab, about: "Switch to the tab with this number.", value: &tab},
@@ -68,7 +68,7 @@ var actions = []action{
 	{name: Annotate, about: "Label a control in the pictures and the video.", value: &control, needs: []string{"text"}, may: apart},
 	{name: Mask, about: "Hide text, or css=SELECTOR, in every later picture and frame.", value: &hidden, pageless: true},
 	{name: Blackout, about: "Hide the whole page in pictures and frames, or show it again.", value: &toggle, pageless: true},
-	{name: Screenshot, about: "Save a PNG in the output folder.", value: &pngName, may: []string{"scale", "of", "under", "href", "nth"}},
+	{name: Screenshot, about: "Save a PNG in the output folder.", value: &pngName, may: append([]string{"scale", "of"}, apart...)},
 	{name: Sleep, about: "Let time pass, such as 1.5s.", value: &pause, pageless: true},
 	{name: Set, about: "Give variables new values from here on.", pageless: true},
 	{name: Note, about: "Add a line to the replay and the live view.", value: words("text"), valueAs: "text", pageless: true},
