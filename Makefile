@@ -41,7 +41,7 @@ lint: lint-go lint-js
 # The code for Windows compiles nowhere else, so it is vetted on its own.
 lint-go: $(GOLANGCI)
 	"$(GOLANGCI)" run --allow-parallel-runners
-	GOOS=windows go vet ./internal/launch ./internal/link
+	GOOS=windows go vet ./internal/browser/launch ./internal/engine/link
 
 lint-js: $(JS_TOOLS)/installed
 	@PATH="$(JS_TOOLS)/node_modules/.bin:$$PATH" .ci/lint-js

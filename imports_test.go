@@ -3,6 +3,7 @@ package main
 import (
 	"go/build"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ func ownImports(t *testing.T) map[string][]string {
 		switch {
 		case err != nil || !entry.IsDir():
 			return err
-		case dir != "." && strings.HasPrefix(entry.Name(), "."):
+		case dir != "." && strings.HasPrefix(entry.Name(), "."), entry.Name() == "testdata":
 			return fs.SkipDir
 		}
 		if p, err := build.ImportDir(dir, 0); err == nil {
@@ -37,19 +38,55 @@ func ownImports(t *testing.T) map[string][]string {
 	return all
 }
 
-func TestImportsPointOneWay(t *testing.T) {
-	mayImport := map[string][]string{
-		"internal/cli":       {".", "internal/producttest"},
-		"internal/engine":    {"internal/cli"},
-		"internal/procedure": {"internal/cli", "internal/play", "internal/record"},
-		"run":                {"internal/engine"},
-		"act":                {"run"},
-		"view":               {"run", "act"},
-	}
+// layers says what the packages in each folder may import, besides each other and the contracts in internal/api.
+// A package belongs to the longest folder that holds it.
+var layers = map[string][]string{
+	".":        {"internal/front/cli"},
+	"examples": {"client"},
+
+	"internal/front/cli":    {"internal/front", "internal/engine", "internal/audience", "internal/drive", "internal/record", "internal/browser/launch", "internal/judge", "client"},
+	"internal/front/demo":   {"internal/front", "internal/drive"},
+	"internal/front/doctor": {"internal/engine", "internal/browser", "internal/record", "fonts"},
+	"internal/front":        {},
+	"internal/engine":       {"run", "internal/front/mcp", "internal/front/rest", "internal/audience", "internal/browser", "internal/record", "internal/judge"},
+	"internal/audience":     {"internal/engine/member", "internal/drive/systemone", "internal/record/picture", "internal/judge", "client"},
+	"internal/drive":        {"internal/front/tools", "internal/record", "internal/judge"},
+
+	"run":              {"act", "view", "find", "signin", "internal/consent", "internal/judge", "internal/browser", "internal/record"},
+	"act":              {"view", "internal/browser/chrome", "internal/judge", "internal/record/picture"},
+	"view":             {"find", "signin", "internal/browser/chrome", "internal/judge", "internal/record/picture"},
+	"internal/browser": {"internal/judge"},
+	"internal/record":  {"replay", "gifguide", "fonts", "internal/drive/procedure"},
+
+	"find":     {"internal/judge/words"},
+	"signin":   {"internal/judge/words"},
+	"replay":   {"internal/record/picture"},
+	"gifguide": {"internal/record/picture", "fonts"},
+	"fonts":    {},
+	"client":   {},
+
+	"internal/consent": {},
+	"internal/judge":   {},
+	"internal/api":     {},
+}
+
+func within(folder, p string) bool { return p == folder || strings.HasPrefix(p, folder+"/") }
+
+func TestFoldersAreLayers(t *testing.T) {
 	for importer, imports := range ownImports(t) {
+		if within("internal/testkit", importer) {
+			continue
+		}
+		holders := slices.DeleteFunc(slices.Sorted(maps.Keys(layers)), func(folder string) bool { return !within(folder, importer) })
+		if len(holders) == 0 {
+			t.Errorf("%s is in no layer", importer)
+			continue
+		}
+		layer := holders[len(holders)-1]
+		allowed := append([]string{layer, "internal/api"}, layers[layer]...)
 		for _, imported := range imports {
-			if only, limited := mayImport[imported]; limited && !slices.Contains(only, importer) {
-				t.Errorf("%s imports %s, which only %v may", importer, imported, only)
+			if !slices.ContainsFunc(allowed, func(folder string) bool { return within(folder, imported) }) {
+				t.Errorf("%s imports %s, and may import only %v", importer, imported, allowed)
 			}
 		}
 	}
@@ -58,12 +95,15 @@ func TestImportsPointOneWay(t *testing.T) {
 func TestContractsJudgementsRecordsAndFrontsNeedNoChrome(t *testing.T) {
 	imports := ownImports(t)
 	var needsChrome func(string) bool
-	needsChrome = func(p string) bool { return p == "internal/launch" || slices.ContainsFunc(imports[p], needsChrome) }
+	needsChrome = func(p string) bool {
+		return p == "internal/browser/launch" || slices.ContainsFunc(imports[p], needsChrome)
+	}
 	for _, p := range []string{
-		"internal/api", "internal/watch",
-		"find", "signin", "internal/guard", "internal/site",
+		"internal/api", "internal/api/watch",
+		"find", "signin", "internal/judge/guard", "internal/judge/site",
 		"replay", "gifguide", "fonts", "internal/record",
-		"internal/link", "internal/mcp", "internal/rest", "internal/play", "internal/task", "internal/live", "internal/bnbloc",
+		"internal/engine/link", "internal/front/mcp", "internal/front/rest", "internal/drive/play", "internal/drive/task",
+		"internal/audience/live", "internal/audience/bnbloc",
 	} {
 		if _, exists := imports[p]; !exists || needsChrome(p) {
 			t.Errorf("%s is missing, or its imports lead to Chrome: %v", p, imports[p])

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/roombrowser/roombrowser/internal/cli"
+	"github.com/roombrowser/roombrowser/internal/front/cli"
 )
 
 func main() {

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/guard"
-	"github.com/roombrowser/roombrowser/internal/picture"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/judge/guard"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
 	"github.com/roombrowser/roombrowser/view"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 )
 
 // keyed is how many of a text's last characters are typed key by key. What comes before them is inserted whole.

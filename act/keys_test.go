@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/watch"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
 )
 
 var spellings = map[string]string{

@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/watch"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 )
 
 // Hand passes a person's mouse and keys on to a tab. One goroutine uses it.

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 )
 
 const chooserWait = 3 * time.Second

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/roombrowser/roombrowser/internal/propertytest"
+	"github.com/roombrowser/roombrowser/internal/testkit/propertytest"
 )
 
 // page reads lines of "role name | context".

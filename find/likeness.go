@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roombrowser/roombrowser/internal/words"
+	"github.com/roombrowser/roombrowser/internal/judge/words"
 )
 
 // How alike two words are.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/roombrowser/roombrowser/internal/words"
+	"github.com/roombrowser/roombrowser/internal/judge/words"
 )
 
 //go:embed vocabulary.txt

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roombrowser/roombrowser/internal/words"
+	"github.com/roombrowser/roombrowser/internal/judge/words"
 )
 
 // The parts of a candidate's text.

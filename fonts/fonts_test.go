@@ -12,7 +12,7 @@ import (
 	"github.com/go-text/typesetting/fontscan"
 	"pgregory.net/rapid"
 
-	"github.com/roombrowser/roombrowser/internal/propertytest"
+	"github.com/roombrowser/roombrowser/internal/testkit/propertytest"
 )
 
 var system Set

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/fonts"
-	"github.com/roombrowser/roombrowser/internal/picture"
-	"github.com/roombrowser/roombrowser/internal/picture/picturetest"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
+	"github.com/roombrowser/roombrowser/internal/testkit/picturetest"
 )
 
 const benchSteps = 40

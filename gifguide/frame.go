@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"image"
 
-	"github.com/roombrowser/roombrowser/internal/picture"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
 )
 
 // frameColours leaves one of a palette's 256 places for transparency.

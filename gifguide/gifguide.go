@@ -18,7 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/roombrowser/roombrowser/fonts"
-	"github.com/roombrowser/roombrowser/internal/picture"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
 )
 
 // Step is one frame of a guide. Its functions may be called more than once, and from several goroutines.

@@ -14,9 +14,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/roombrowser/roombrowser/fonts"
-	"github.com/roombrowser/roombrowser/internal/picture"
-	"github.com/roombrowser/roombrowser/internal/picture/picturetest"
-	"github.com/roombrowser/roombrowser/internal/propertytest"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
+	"github.com/roombrowser/roombrowser/internal/testkit/picturetest"
+	"github.com/roombrowser/roombrowser/internal/testkit/propertytest"
 )
 
 var sharedFonts fonts.Set

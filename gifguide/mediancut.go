@@ -7,7 +7,7 @@ import (
 	"image/draw"
 	"slices"
 
-	"github.com/roombrowser/roombrowser/internal/picture"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
 )
 
 // MedianCut is a [draw.Quantizer] for pictures of interfaces, which it takes to be opaque.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/roombrowser/roombrowser/fonts"
-	"github.com/roombrowser/roombrowser/internal/picture"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
 )
 
 // None of these is red: that is kept for marks.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/roombrowser/roombrowser/internal/picture"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
 )
 
 // widths are the limits to try, until the pictures that must stay fit.

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/launch/launchtest"
-	"github.com/roombrowser/roombrowser/internal/picture/picturetest"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/testkit/launchtest"
+	"github.com/roombrowser/roombrowser/internal/testkit/picturetest"
 )
 
 type object = map[string]any

@@ -16,8 +16,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/roombrowser/roombrowser/internal/picture/picturetest"
-	"github.com/roombrowser/roombrowser/internal/propertytest"
+	"github.com/roombrowser/roombrowser/internal/testkit/picturetest"
+	"github.com/roombrowser/roombrowser/internal/testkit/propertytest"
 )
 
 func serve(data []byte) func() ([]byte, error) { return func() ([]byte, error) { return data, nil } }

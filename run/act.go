@@ -7,10 +7,10 @@ import (
 
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/fence"
-	"github.com/roombrowser/roombrowser/internal/guard"
-	"github.com/roombrowser/roombrowser/internal/site"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/judge/guard"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 	"github.com/roombrowser/roombrowser/view"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/watch"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
 )
 
 const order = `<form method=post action=/orders><label>Quantity <input name=n value=1></label><button>Place order</button></form>`

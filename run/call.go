@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/fence"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/view"
 )
 

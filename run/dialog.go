@@ -5,9 +5,9 @@ import (
 	"errors"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/fence"
-	"github.com/roombrowser/roombrowser/internal/guard"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/judge/guard"
 )
 
 // answerDialog answers a dialog that needs no approval by itself. What accepting it leads to is judged like any step.

@@ -7,8 +7,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/fence"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 )
 
 // maxValue is how many characters of an expression's value an answer holds, beside the page's changes.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/watch"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 )
 
 const (

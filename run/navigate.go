@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 )
 
 func (r *Run) navigate(ctx context.Context, address string) error {

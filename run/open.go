@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/fence"
-	"github.com/roombrowser/roombrowser/internal/journal"
-	"github.com/roombrowser/roombrowser/internal/site"
-	"github.com/roombrowser/roombrowser/internal/video"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
+	"github.com/roombrowser/roombrowser/internal/record/video"
 )
 
 var errBadAddress = api.Errorf(api.BadInput, "Give a whole http or https address, such as https://example.com. No other kind can be opened.")

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/act"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/journal"
-	"github.com/roombrowser/roombrowser/internal/picture"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
 	"github.com/roombrowser/roombrowser/view"
 )
 

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/journal"
-	"github.com/roombrowser/roombrowser/internal/watch"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
 )
 
 func decode(t *testing.T, picture []byte) image.Image {

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/fence"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
 )
 
 // body is the lines of an answer's page, without its fence, heading and numbers.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/guard"
-	"github.com/roombrowser/roombrowser/internal/watch"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/judge/guard"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/watch"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
 )
 
 // fillsThePage makes a control that any point of the frame hits.

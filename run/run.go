@@ -7,11 +7,11 @@ import (
 	"sync"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/extract"
-	"github.com/roombrowser/roombrowser/internal/journal"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/extract"
 	"github.com/roombrowser/roombrowser/internal/record"
-	"github.com/roombrowser/roombrowser/internal/watch"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/view"
 )
 

@@ -9,11 +9,11 @@ import (
 	"slices"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/fence"
-	"github.com/roombrowser/roombrowser/internal/journal"
-	"github.com/roombrowser/roombrowser/internal/picture"
-	"github.com/roombrowser/roombrowser/internal/video"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
+	"github.com/roombrowser/roombrowser/internal/record/video"
 	"github.com/roombrowser/roombrowser/view"
 )
 

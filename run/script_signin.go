@@ -10,8 +10,8 @@ import (
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/find"
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/site"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 	"github.com/roombrowser/roombrowser/signin"
 	"github.com/roombrowser/roombrowser/view"
 )

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/extract"
-	"github.com/roombrowser/roombrowser/internal/fence"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/extract"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 	"github.com/roombrowser/roombrowser/internal/record"
-	"github.com/roombrowser/roombrowser/internal/site"
 )
 
 // sight is what a show got from the page.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/fence"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
 )
 
 func (s *stage) show(what, match string) api.Answer {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/fence"
-	"github.com/roombrowser/roombrowser/internal/site"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 )
 
 var errBlockedSite = api.Errorf(api.BlockedSite, "That address is not allowed in this run, and nothing was sent to it. Stay on the sites that are, or tell the person.")

@@ -19,10 +19,10 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/fence"
-	"github.com/roombrowser/roombrowser/internal/journal"
-	"github.com/roombrowser/roombrowser/internal/launch/launchtest"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
+	"github.com/roombrowser/roombrowser/internal/testkit/launchtest"
 )
 
 var sharedChrome *chrome.Browser

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roombrowser/roombrowser/internal/words"
+	"github.com/roombrowser/roombrowser/internal/judge/words"
 )
 
 // form is the fields of one form, or all those outside any form.

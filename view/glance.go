@@ -3,8 +3,8 @@ package view
 import (
 	"context"
 
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/picture"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
 )
 
 // Glance is where things are on a picture of the tab.

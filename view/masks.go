@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/picture"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
 )
 
 // Masks say what pictures must not show.

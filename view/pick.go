@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/roombrowser/roombrowser/find"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/site"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 )
 
 // Query names a control for a caller that acts without looking.

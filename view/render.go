@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roombrowser/roombrowser/internal/fence"
-	"github.com/roombrowser/roombrowser/internal/site"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 )
 
 // Lines that we add to a page's own.

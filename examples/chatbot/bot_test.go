@@ -12,8 +12,8 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"github.com/roombrowser/roombrowser/internal/demo"
-	"github.com/roombrowser/roombrowser/internal/producttest"
+	"github.com/roombrowser/roombrowser/internal/front/demo"
+	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
 
 func TestMain(m *testing.M) { producttest.Main(m) }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/home"
-	"github.com/roombrowser/roombrowser/internal/rest"
+	"github.com/roombrowser/roombrowser/internal/engine/home"
+	"github.com/roombrowser/roombrowser/internal/front/rest"
 )
 
 func bearerToken(r *http.Request) string {

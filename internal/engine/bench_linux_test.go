@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/roombrowser/roombrowser/internal/producttest"
+	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
 
 // residentMB is a process's resident memory: all of it, and the part that is not the program's own file.

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/home"
-	"github.com/roombrowser/roombrowser/internal/link"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/engine/home"
+	"github.com/roombrowser/roombrowser/internal/engine/link"
 )
 
 // browsers holds the engine's Chromes: one for each member and profile, started when a lease first needs it.

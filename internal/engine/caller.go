@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/home"
-	"github.com/roombrowser/roombrowser/internal/site"
+	"github.com/roombrowser/roombrowser/internal/engine/home"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 )
 
 // checkCaller checks what becomes a path or picks a browser, and gives it one spelling.

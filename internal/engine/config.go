@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/site"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 )
 
 // Config is how an engine is set up.

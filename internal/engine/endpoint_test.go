@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/launch"
-	"github.com/roombrowser/roombrowser/internal/launch/launchtest"
-	"github.com/roombrowser/roombrowser/internal/producttest"
+	"github.com/roombrowser/roombrowser/internal/browser/launch"
+	"github.com/roombrowser/roombrowser/internal/testkit/launchtest"
+	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
 
 // ownChrome is a Chromium that somebody else started, with a debugging port and a tab of theirs.

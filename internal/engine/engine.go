@@ -16,12 +16,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/roombrowser/roombrowser/internal/bnbloc"
-	"github.com/roombrowser/roombrowser/internal/home"
-	"github.com/roombrowser/roombrowser/internal/link"
-	"github.com/roombrowser/roombrowser/internal/live"
-	"github.com/roombrowser/roombrowser/internal/mcp"
-	"github.com/roombrowser/roombrowser/internal/member"
+	"github.com/roombrowser/roombrowser/internal/audience/bnbloc"
+	"github.com/roombrowser/roombrowser/internal/audience/live"
+	"github.com/roombrowser/roombrowser/internal/engine/home"
+	"github.com/roombrowser/roombrowser/internal/engine/link"
+	"github.com/roombrowser/roombrowser/internal/engine/member"
+	"github.com/roombrowser/roombrowser/internal/front/mcp"
 )
 
 // A stop first lets calls finish, then cancels the rest and waits for their answers to go out.

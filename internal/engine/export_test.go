@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 )
 
 // CountTabs asks the Chrome of who how many tabs it has, whatever the engine believes.

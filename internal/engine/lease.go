@@ -12,8 +12,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/launch"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/launch"
 )
 
 // respondWithin is how long a Chrome may ignore the simplest request before it counts as hung.

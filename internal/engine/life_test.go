@@ -17,9 +17,9 @@ import (
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/home"
-	"github.com/roombrowser/roombrowser/internal/link"
-	"github.com/roombrowser/roombrowser/internal/producttest"
+	"github.com/roombrowser/roombrowser/internal/engine/home"
+	"github.com/roombrowser/roombrowser/internal/engine/link"
+	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
 
 // alive says whether a process that the test's product started still runs. A zombie does not.

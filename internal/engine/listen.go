@@ -12,7 +12,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/home"
+	"github.com/roombrowser/roombrowser/internal/engine/home"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/link"
+	"github.com/roombrowser/roombrowser/internal/engine/link"
 )
 
 // localCalls is everything that a front on this machine may ask. No network route leads here.

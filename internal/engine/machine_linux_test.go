@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/producttest"
+	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
 
 // A limit of zero on the size of the engine's files stands in for a full disk: each write fails.

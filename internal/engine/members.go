@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/link"
+	"github.com/roombrowser/roombrowser/internal/engine/link"
 )
 
 // handleMemberCalls gives out and ends credentials. The log says whose, and never holds one.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/roombrowser/roombrowser/internal/site"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 )
 
 // offLimits knows the addresses that no run's Chrome may load. In the engine's live view a model could

@@ -6,7 +6,7 @@ import (
 	"github.com/pkg/browser"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/live"
+	"github.com/roombrowser/roombrowser/internal/audience/live"
 )
 
 // viewLoadsWithin is the time that an opened view gets to connect before a further pause opens another.

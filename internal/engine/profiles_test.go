@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roombrowser/roombrowser/internal/producttest"
+	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
 
 // accountSite signs in at /in, and shows at /who what a visitor brings. Its second origin sets no cookie.

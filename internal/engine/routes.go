@@ -5,10 +5,10 @@ import (
 	"net/http"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/live"
-	"github.com/roombrowser/roombrowser/internal/mcp"
-	"github.com/roombrowser/roombrowser/internal/rest"
-	"github.com/roombrowser/roombrowser/internal/watch"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
+	"github.com/roombrowser/roombrowser/internal/audience/live"
+	"github.com/roombrowser/roombrowser/internal/front/mcp"
+	"github.com/roombrowser/roombrowser/internal/front/rest"
 )
 
 // routes is everything behind the door.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/producttest"
+	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
 
 func TestRunsAreFoundByMemberAndRoom(t *testing.T) {

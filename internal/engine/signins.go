@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/roombrowser/roombrowser/internal/chrome"
-	"github.com/roombrowser/roombrowser/internal/profile"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/engine/profile"
 )
 
 // signIns is what a run needs for saving and loading sign-ins.

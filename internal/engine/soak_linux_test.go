@@ -21,8 +21,8 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/engine"
-	"github.com/roombrowser/roombrowser/internal/link"
-	"github.com/roombrowser/roombrowser/internal/producttest"
+	"github.com/roombrowser/roombrowser/internal/engine/link"
+	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
-	"github.com/roombrowser/roombrowser/internal/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 )
 
 // closeStrays notes a run's new tab in somebody else's Chrome, and closes those that the run lost there

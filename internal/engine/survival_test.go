@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/link"
-	"github.com/roombrowser/roombrowser/internal/producttest"
+	"github.com/roombrowser/roombrowser/internal/engine/link"
+	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
 
 func TestRunOutlivesItsEngineAndItsChrome(t *testing.T) {

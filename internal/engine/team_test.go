@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/producttest"
+	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
 
 // client calls a team server. Its headers are "Name: value".

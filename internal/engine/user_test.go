@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/link"
-	"github.com/roombrowser/roombrowser/internal/producttest"
+	"github.com/roombrowser/roombrowser/internal/engine/link"
+	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
 
 // shop is the site on which these tests work.

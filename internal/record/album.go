@@ -13,9 +13,9 @@ import (
 
 	"github.com/roombrowser/roombrowser/gifguide"
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/journal"
-	"github.com/roombrowser/roombrowser/internal/picture"
-	"github.com/roombrowser/roombrowser/internal/skill"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
+	"github.com/roombrowser/roombrowser/internal/record/skill"
 	"github.com/roombrowser/roombrowser/replay"
 )
 

@@ -14,9 +14,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/journal"
-	"github.com/roombrowser/roombrowser/internal/picture"
-	"github.com/roombrowser/roombrowser/internal/picture/picturetest"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
+	"github.com/roombrowser/roombrowser/internal/testkit/picturetest"
 )
 
 func check(t testing.TB, err error) {

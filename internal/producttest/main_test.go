@@ -1,9 +1,0 @@
-package producttest_test
-
-import (
-	"testing"
-
-	"github.com/roombrowser/roombrowser/internal/producttest"
-)
-
-func TestMain(m *testing.M) { producttest.Main(m) }

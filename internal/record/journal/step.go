@@ -1,0 +1,89 @@
+// Package journal keeps a run's steps and their pictures on disk as they happen.
+package journal
+
+import (
+	"time"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/record/picture"
+)
+
+// Header says whose run a journal records. It is what a new engine needs to carry the run on.
+type Header struct {
+	Run       string     `json:"run"`
+	Started   time.Time  `json:"started"`
+	Caller    api.Caller `json:"caller"` // without its Turn
+	LiveToken string     `json:"live_token"`
+}
+
+// Setting is the part of a run that may change and must outlast a crash. The latest one holds.
+type Setting struct {
+	Device   string   `json:"device,omitempty"`
+	Viewport string   `json:"viewport,omitempty"`
+	Sites    []string `json:"sites,omitempty"`
+	NextRef  int      `json:"next_ref,omitempty"` // every control number given so far is below it
+}
+
+// The kinds of Step.
+const (
+	Open     = "open"
+	Act      = "act"
+	Pause    = "pause"
+	Takeover = "takeover"
+	Note     = "note" // a procedure's note or mark
+)
+
+// Step is one entry of a run's story. Nothing in it is secret, and addresses have lost their tokens.
+type Step struct {
+	N          int       `json:"n"` // from 1
+	Time       time.Time `json:"time"`
+	Kind       string    `json:"kind"`
+	Line       string    `json:"line"`                  // the caption, else the made line, such as: Clicked "Send"
+	By         string    `json:"by,omitempty"`          // the member who took over; "" for the agent
+	ApprovedBy string    `json:"approved_by,omitempty"` // on the act that an approval allowed
+	URL        string    `json:"url,omitempty"`         // the page after the step
+	Title      string    `json:"title,omitempty"`
+
+	Address string    `json:"address,omitempty"` // what an Open asked for
+	Input   *api.Step `json:"input,omitempty"`   // an Act's arguments, and an ask's
+	Secret  bool      `json:"secret,omitempty"`  // Input.Text went into a secret field and is left out; or a Pause is for one
+	Control *Control  `json:"control,omitempty"` // what Input.Element was
+	To      *Control  `json:"to,omitempty"`      // what Input.To was
+	Pause   api.Pause `json:"pause,omitempty"`
+
+	Picture Picture `json:"picture,omitzero"`
+}
+
+// Control names a control by what it is.
+type Control struct {
+	Role string `json:"role"`
+	Name string `json:"name"`
+
+	// One of these tells it from others with that role and name, if there were any.
+	Under string `json:"under,omitempty"` // the heading above it
+	Href  string `json:"href,omitempty"`  // the path that a link leads to
+	Nth   int    `json:"nth,omitempty"`
+}
+
+// Listed names the control as the page's listing does, so no name can pass for a selector. It is "" for nil.
+func (c *Control) Listed() string {
+	if c == nil {
+		return ""
+	}
+	return c.Role + ` "` + c.Name + `"`
+}
+
+// Picture is the page after a step. It arrives after the step itself.
+type Picture struct {
+	File    string         `json:"file,omitempty"` // a JPEG in the journal's folder, masks already drawn
+	Marks   []picture.Mark `json:"marks,omitempty"`
+	Missing string         `json:"missing,omitempty"` // why there is no File
+}
+
+// Reasons for a missing picture. A step with neither File nor Missing lost its picture in a crash.
+const (
+	MissingSignIn   = "sign_in"
+	MissingWithheld = "withheld" // the page was off the run's sites
+	MissingDialog   = "dialog"   // a native dialog was open
+	MissingFailed   = "failed"   // Chrome gave none
+)
