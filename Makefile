@@ -34,7 +34,7 @@ test: test-go lint
 
 test-go:
 	@.ci/need go cc chrome fonts ffmpeg xvfb
-	go test -race ./...
+	CGO_ENABLED=1 go test -race ./...
 
 lint: lint-go lint-js
 

@@ -67,6 +67,14 @@ func (r *Run) SetController(member string) {
 	})
 }
 
+// LoseController ends control because its holder's connection has gone.
+func (r *Run) LoseController() { r.SetController("") }
+
+// Stop hands the page to the owner.
+func (r *Run) Stop() {
+	r.update(func() { r.raise(newQuestion(api.Asked, "You have stopped the agent.")) })
+}
+
 // pictureTakeover pictures the page as the person left it. The caller holds the lock.
 func (r *Run) pictureTakeover(n int) {
 	tab, earlier := r.tabs.current, r.album.stored

@@ -188,7 +188,7 @@ func (r *Run) heedRoom(who api.Caller) {
 		}
 	})
 	if id != "" {
-		_ = r.Answer(id, true, "") // it fails only if they have just answered in the live view
+		_ = r.Answer(api.Reply{ID: id, Approve: true}) // it fails only if they have just answered in the live view
 	}
 }
 
@@ -204,7 +204,8 @@ func (r *Run) settleQuestion(q *question, approve bool) {
 }
 
 // Answer is the owner's answer to the pause with that ID.
-func (r *Run) Answer(id string, approve bool, text string) (err error) {
+func (r *Run) Answer(reply api.Reply) (err error) {
+	id, approve, text := reply.ID, reply.Approve, reply.Text
 	r.update(func() {
 		q := r.question
 		switch {

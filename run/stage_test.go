@@ -198,7 +198,7 @@ func (s *stage) owner(approve bool) {
 	if state.Pause == nil {
 		s.Fatal("the owner is shown no question")
 	}
-	if err := s.run.Answer(state.Pause.ID, approve, ""); err != nil {
+	if err := s.run.Answer(api.Reply{ID: state.Pause.ID, Approve: approve}); err != nil {
 		s.Fatal(err)
 	}
 }

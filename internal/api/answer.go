@@ -20,6 +20,7 @@ type Head struct {
 	Run        string   `json:"run,omitempty"`
 	Status     Status   `json:"status"`
 	Pause      Pause    `json:"pause,omitempty"`
+	Harm       Harm     `json:"harm,omitempty"` // of an irreversible pause
 	Error      Code     `json:"error,omitempty"`
 	Reason     string   `json:"reason,omitempty"`
 	Live       string   `json:"live,omitempty"`
@@ -51,10 +52,13 @@ type Closed struct {
 }
 
 // Question is an approval that a pause waits for. A front that can reach the owner shows Text,
-// sends Service.Reply, and repeats the paused step with Confirmed.
+// sends Service.Reply, and after a yes calls Resume.
 type Question struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
+
+	Scopes []Scope `json:"scopes,omitempty"` // how far an approval may reach
+	Step   int     `json:"step,omitempty"`   // in a batch, the index of the step to carry on from
 
 	// Withheld says that the step has happened, and that an approval only lets its page be seen.
 	Withheld bool `json:"withheld,omitempty"`
@@ -83,6 +87,7 @@ const (
 	LeavingSite  Pause = "leaving_site"
 	Uploading    Pause = "upload"
 	Asked        Pause = "asked"
+	Stopped      Pause = "stopped"
 )
 
 // Code names the kind of an error.

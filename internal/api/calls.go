@@ -77,6 +77,7 @@ type Reply struct {
 	Run     string `json:"run"`
 	ID      string `json:"id"`
 	Approve bool   `json:"approve"`
+	Scope   Scope  `json:"scope,omitempty"` // "" is Once
 	Text    string `json:"text,omitempty"`
 }
 

@@ -83,7 +83,7 @@ func (e *Engine) Reply(_ context.Context, who api.Caller, reply api.Reply) error
 		return err
 	}
 	defer e.runs.leave(h)
-	return h.Answer(reply.ID, reply.Approve, reply.Text)
+	return h.Answer(reply)
 }
 
 // Runs implements api.Service.

@@ -24,8 +24,15 @@ type Run interface {
 	// SetController gives control to a member, or with "" back to the agent.
 	SetController(member string)
 
-	// Answer is the owner's answer to the pause with that ID.
-	Answer(id string, approve bool, text string) error
+	// LoseController ends control because its holder's connection has gone. Unlike a hand-back, that answers nothing.
+	LoseController()
+
+	// Answer is the owner's answer to a pause. Its error is not_found once the pause is not open,
+	// and bad_input for a scope that the pause does not offer.
+	Answer(api.Reply) error
+
+	// Stop is the owner's word that the agent must do nothing more until they answer the pause stopped.
+	Stop()
 
 	// Input queues the controller's input. It takes effect in order.
 	Input(Input)
@@ -41,7 +48,8 @@ type State struct {
 	// Private says that only the owner may see the page: its frames, title, dialog and options.
 	Private bool
 
-	Pause   *Pause
+	Pause   *Pause  // the first of Pauses
+	Pauses  []Pause // all that wait for the owner, oldest first: a member's waits beside the agent's
 	Dialog  *Dialog
 	Options []string // the labels of an open native <select>
 	Steps   []Step   // shared and only ever appended to
@@ -54,6 +62,10 @@ type Pause struct {
 	ID     string    `json:"id"`
 	Kind   api.Pause `json:"kind"`
 	Reason string    `json:"reason"` // for a person: what is asked of them
+
+	Harm   api.Harm    `json:"harm,omitempty"`
+	Scopes []api.Scope `json:"scopes,omitempty"` // how far an approval may reach
+	For    string      `json:"for,omitempty"`    // the member whose step it holds; absent for the agent
 
 	// Window says that it can only be done in Chrome's own window.
 	Window bool `json:"window,omitempty"`
@@ -94,6 +106,11 @@ type Step struct {
 	Kind string    `json:"kind"` // as in the journal
 	Line string    `json:"line"`
 	By   string    `json:"by,omitempty"` // a member; absent for the agent
+
+	// Of a step of the kind answer: how the pause with that ID ended, and whose step it held.
+	Pause   string      `json:"pause,omitempty"`
+	Outcome api.Outcome `json:"outcome,omitempty"`
+	For     string      `json:"for,omitempty"`
 }
 
 // Frame is one picture of the run's current tab.

@@ -63,7 +63,7 @@ func (h *hands) pass(in watch.Input) {
 func (h *hands) close() {
 	h.closed = true
 	if state, _ := h.run.State(); state.Pause != nil && state.Pause.Kind == api.Asked {
-		_ = h.run.Answer(state.Pause.ID, true, "") // fails only if the pause has just ended
+		_ = h.run.Answer(api.Reply{ID: state.Pause.ID, Approve: true}) // fails only if the pause has just ended
 	}
 }
 

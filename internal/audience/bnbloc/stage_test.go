@@ -150,7 +150,11 @@ func (r *scriptedRun) SetController(member string) {
 	r.set(func(state *watch.State) { state.Controller = member })
 }
 
-func (r *scriptedRun) Answer(id string, _ bool, _ string) error {
+func (r *scriptedRun) LoseController() { r.SetController("") }
+func (r *scriptedRun) Stop()           {}
+
+func (r *scriptedRun) Answer(reply api.Reply) error {
+	id := reply.ID
 	r.set(func(*watch.State) { r.answered = append(r.answered, id) })
 	return nil
 }

@@ -64,6 +64,10 @@ func (s *Server) leave(token string, a *audience, v *viewer) {
 	defer s.mu.Unlock()
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	if v == a.driver {
+		a.driver = nil
+		a.run.LoseController()
+	}
 	a.stepBack(v)
 	a.viewers = without(a.viewers, v)
 	a.announce()

@@ -132,13 +132,16 @@ func (a *audience) grant(name string) error {
 
 func (a *audience) answer(m message) error {
 	pause := a.state.Pause
+	if i := slices.IndexFunc(a.state.Pauses, func(p watch.Pause) bool { return p.ID == m.ID }); i >= 0 {
+		pause = &a.state.Pauses[i]
+	}
 	if pause == nil || pause.ID != m.ID {
 		return api.Errorf(api.NotFound, "That question is no longer open.")
 	}
-	if m.Approve == nil && pause.Kind != api.Asked {
+	if m.Approve == nil && pause.Kind != api.Asked && pause.Kind != api.Stopped {
 		return api.Errorf(api.BadInput, "An answer to this question needs approve: true or false.")
 	}
-	return a.run.Answer(m.ID, m.Approve == nil || *m.Approve, m.Text)
+	return a.run.Answer(api.Reply{ID: m.ID, Approve: m.Approve == nil || *m.Approve, Scope: m.Scope, Text: m.Text})
 }
 
 func (a *audience) input(v *viewer, input watch.Input) error {

@@ -95,7 +95,11 @@ func (r *fakeRun) Frames(show func(watch.Frame)) func() {
 
 func (r *fakeRun) SetController(name string) { r.change(func(s *watch.State) { s.Controller = name }) }
 
-func (r *fakeRun) Answer(id string, approve bool, text string) error {
+func (r *fakeRun) LoseController() { r.SetController("") }
+func (r *fakeRun) Stop()           {}
+
+func (r *fakeRun) Answer(reply api.Reply) error {
+	id, approve, text := reply.ID, reply.Approve, reply.Text
 	r.change(func(s *watch.State) {
 		s.Pause = nil
 		r.answers = append(r.answers, fmt.Sprintf("%s %v %s", id, approve, text))

@@ -21,9 +21,10 @@ var mouseButtons = []string{"", "none", "left", "middle", "right", "back", "forw
 // A message is anything that a viewer sends. Key is a member's key in a hello, and Text the owner's line in an answer.
 type message struct {
 	watch.Input
-	Member  string `json:"member"`
-	ID      string `json:"id"`
-	Approve *bool  `json:"approve"`
+	Member  string    `json:"member"`
+	ID      string    `json:"id"`
+	Approve *bool     `json:"approve"`
+	Scope   api.Scope `json:"scope"`
 }
 
 // parseMessage refuses whatever is malformed, whoever sent it. Its errors never quote the

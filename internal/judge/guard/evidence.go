@@ -2,6 +2,8 @@
 // and again for each request that it sends.
 package guard
 
+import "github.com/roombrowser/roombrowser/internal/api"
+
 // Step is what is known about a step before its input.
 type Step struct {
 	Action  string // an api action, or "person" for the input of a member who is not the owner
@@ -62,4 +64,6 @@ type Request struct {
 type Verdict struct {
 	Pause bool
 	Why   string // in our own words, never the page's: "it would delete something"
+	Harm  api.Harm
+	Like  string // what later steps must share for a permission to cover them: see api.Change
 }

@@ -29,6 +29,7 @@ const (
 	Open     = "open"
 	Act      = "act"
 	Pause    = "pause"
+	Answer   = "answer" // how a pause ended
 	Takeover = "takeover"
 	Note     = "note" // a procedure's note or mark
 )
@@ -39,7 +40,7 @@ type Step struct {
 	Time       time.Time `json:"time"`
 	Kind       string    `json:"kind"`
 	Line       string    `json:"line"`                  // the caption, else the made line, such as: Clicked "Send"
-	By         string    `json:"by,omitempty"`          // the member who took over; "" for the agent
+	By         string    `json:"by,omitempty"`          // the member who took over, acted or answered; "" for the agent
 	ApprovedBy string    `json:"approved_by,omitempty"` // on the act that an approval allowed
 	URL        string    `json:"url,omitempty"`         // the page after the step
 	Title      string    `json:"title,omitempty"`
@@ -49,7 +50,15 @@ type Step struct {
 	Secret  bool      `json:"secret,omitempty"`  // Input.Text went into a secret field and is left out; or a Pause is for one
 	Control *Control  `json:"control,omitempty"` // what Input.Element was
 	To      *Control  `json:"to,omitempty"`      // what Input.To was
-	Pause   api.Pause `json:"pause,omitempty"`
+	Pause   api.Pause `json:"pause,omitempty"`   // a Pause's kind, and an Answer's
+
+	Question   string      `json:"question,omitempty"`   // the id that a Pause shares with its Answer
+	Harm       api.Harm    `json:"harm,omitempty"`       // of an irreversible Pause and its Answer
+	Outcome    api.Outcome `json:"outcome,omitempty"`    // of an Answer
+	For        string      `json:"for,omitempty"`        // the member whose step a Pause held; "" for the agent
+	Reply      string      `json:"reply,omitempty"`      // what the owner wrote with an Answer
+	Permission string      `json:"permission,omitempty"` // the id of the one that an Answer gave, or that covered a step
+	Undoes     int         `json:"undoes,omitempty"`     // the earlier Act whose request an Answer dropped, so that the site never got it
 
 	Picture Picture `json:"picture,omitzero"`
 }
