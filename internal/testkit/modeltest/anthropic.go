@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
-
-	"github.com/anthropics/anthropic-sdk-go/v2"
 )
 
 // Anthropic starts a mock of the Messages API. Its replies begin with a thinking block, which
@@ -18,12 +16,14 @@ func Anthropic(t testing.TB, brain Brain) *Mock {
 	}
 	m := &Mock{}
 	url := m.start(t, dialect{
-		path:       "/v1/messages",
-		authorized: func(h http.Header) bool { return h.Get("Authorization") == "Bearer "+Key },
-		read:       readAnthropic,
-		reply:      replyAnthropic,
-		failure:    failure,
-		tooLong:    failure("prompt is too long: 1000001 tokens > 1000000 maximum"),
+		path: "/v1/messages",
+		authorized: func(h http.Header) bool {
+			return h.Get("Authorization") == "Bearer "+Key && h.Get("Anthropic-Version") != ""
+		},
+		read:    readAnthropic,
+		reply:   replyAnthropic,
+		failure: failure,
+		tooLong: failure("prompt is too long: 1000001 tokens > 1000000 maximum"),
 	}, brain)
 	m.Env = map[string]string{"ANTHROPIC_API_KEY": Key, "ANTHROPIC_BASE_URL": url}
 	return m
@@ -42,29 +42,55 @@ func signatures(body []byte) []string {
 	return list
 }
 
+type anthropicBlock struct {
+	Type, Text, ID, Name, Thinking, Signature string
+	Input                                     object
+	ToolUseID                                 string `json:"tool_use_id"`
+	IsError                                   bool   `json:"is_error"`
+	Content                                   []anthropicBlock
+	Source                                    struct {
+		Type      string
+		MediaType string `json:"media_type"`
+		Data      []byte
+	}
+}
+
 func readAnthropic(body []byte) (Seen, error) {
-	var params anthropic.MessageNewParams
-	if err := json.Unmarshal(body, &params); err != nil {
+	var params struct {
+		Model        string
+		MaxTokens    int                   `json:"max_tokens"`
+		CacheControl struct{ Type string } `json:"cache_control"`
+		System       []anthropicBlock
+		Tools        []struct {
+			Name, Description string
+			Schema            object `json:"input_schema"`
+		}
+		Messages []struct {
+			Role    string
+			Content []anthropicBlock
+		}
+	}
+	if err := decodeKnown(body, &params); err != nil {
 		return Seen{}, err
 	}
 	r := reader{Seen: Seen{Model: params.Model}}
 	r.require(params.MaxTokens > 0, "no max_tokens")
 	for _, tool := range params.Tools {
-		r.tool(tool.OfTool.Name, string(tool.OfTool.InputSchema.Type), tool.OfTool.InputSchema.Properties)
+		r.tool(tool.Name, tool.Schema)
 	}
 	signed := signatures(body)
 	for i, message := range params.Messages {
-		r.require((message.OfUser != nil) == (i%2 == 0), "message %d is out of turn", i)
-		if message.OfUser != nil {
-			r.userBlocks(message.OfUser.Content)
+		r.require(message.Role == []string{"user", "assistant"}[i%2], "message %d is out of turn", i)
+		blocks := message.Content
+		if message.Role == "user" {
+			r.userBlocks(blocks)
 			continue
 		}
-		blocks := message.OfAssistant.Content
-		r.require(len(blocks) > 1 && blocks[0].OfThinking != nil && blocks[0].OfThinking.Signature == signed[i], "message %d is empty, or fails the conversation check", i)
+		r.require(len(blocks) > 1 && blocks[0].Type == "thinking" && blocks[0].Signature == signed[i], "message %d is empty, or fails the conversation check", i)
 		var ids []string
 		for _, block := range blocks {
-			if block.OfToolUse != nil {
-				ids = append(ids, block.OfToolUse.ID)
+			if block.Type == "tool_use" {
+				ids = append(ids, block.ID)
 			}
 		}
 		r.modelSpoke(ids)
@@ -72,17 +98,16 @@ func readAnthropic(body []byte) (Seen, error) {
 	return r.finish()
 }
 
-func (r *reader) userBlocks(blocks []anthropic.ContentBlockParamUnion) {
+func (r *reader) userBlocks(blocks []anthropicBlock) {
 	for _, block := range blocks {
-		if block.OfText != nil {
-			r.text(block.OfText.Text)
-			continue
+		if block.Type == "text" {
+			r.text(block.Text)
 		}
-		for _, part := range block.OfToolResult.Content {
-			if part.OfImage != nil {
+		for _, part := range block.Content {
+			if part.Type == "image" {
 				r.Pictures++
 			} else {
-				r.result(block.OfToolResult.ToolUseID, part.OfText.Text)
+				r.result(block.ToolUseID, part.Text)
 			}
 		}
 	}
@@ -94,16 +119,16 @@ func replyAnthropic(body []byte, n int, turn Turn) object {
 	if turn.Text != "" {
 		content = append(content, object{"type": "text", "text": turn.Text})
 	}
-	stop := anthropic.StopReasonEndTurn
+	stop := "end_turn"
 	for i, call := range turn.Calls {
-		stop = anthropic.StopReasonToolUse
+		stop = "tool_use"
 		content = append(content, object{"type": "tool_use", "id": fmt.Sprintf("toolu_%d_%d", n, i), "name": call.Name, "input": json.RawMessage(call.Arguments)})
 	}
 	switch {
 	case turn.CutOff:
-		stop = anthropic.StopReasonMaxTokens
+		stop = "max_tokens"
 	case turn.Refusal:
-		stop = anthropic.StopReasonRefusal
+		stop = "refusal"
 	}
 	return object{
 		"id": fmt.Sprint("msg_", n), "type": "message", "role": "assistant", "model": "mock", "content": content, "stop_reason": stop,

@@ -1,8 +1,9 @@
 // Package modeltest has scripted mocks of the makers' APIs, on loopback and with a dummy key.
-// Each reads requests into its SDK's own types, and fails the test on one that the maker would refuse.
+// Each fails the test on a request that the maker would refuse.
 package modeltest
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -81,8 +82,8 @@ type Mock struct {
 	seen []Seen
 }
 
-// Makers starts either mock, by its maker's name.
-var Makers = map[string]func(testing.TB, Brain) *Mock{"anthropic": Anthropic, "openai": OpenAI}
+// Makers starts any of the mocks, by name.
+var Makers = map[string]func(testing.TB, Brain) *Mock{"anthropic": Anthropic, "openai": OpenAI, "openai responses": Responses}
 
 // Getenv is an environment that holds only Env.
 func (m *Mock) Getenv(name string) string { return m.Env[name] }
@@ -97,6 +98,7 @@ func (m *Mock) Seen() []Seen {
 // A dialect is one maker's wire format.
 type dialect struct {
 	path       string
+	lacks      string // a route that a client may try first
 	authorized func(http.Header) bool
 	read       func(body []byte) (Seen, error)
 	reply      func(body []byte, n int, turn Turn) object
@@ -126,6 +128,9 @@ func (m *Mock) answer(t testing.TB, d dialect, brain Brain, r *http.Request, bod
 	if !d.authorized(r.Header) {
 		return http.StatusUnauthorized, d.failure("incorrect key: " + r.Header.Get("Authorization"))
 	}
+	if r.URL.Path == d.lacks {
+		return http.StatusNotFound, d.failure("no such route")
+	}
 	seen, err := d.read(body)
 	if err != nil || r.Method != http.MethodPost || r.URL.Path != d.path {
 		t.Errorf("the maker would refuse %s %s: %v", r.Method, r.URL.Path, err)
@@ -145,6 +150,13 @@ func (m *Mock) answer(t testing.TB, d dialect, brain Brain, r *http.Request, bod
 	}
 }
 
+// decodeKnown refuses a field that params lacks, as the makers do.
+func decodeKnown(body []byte, params any) error {
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(params)
+}
+
 // A reader collects a request's messages, and holds it to the rule that every call gets its result at once.
 type reader struct {
 	Seen
@@ -158,8 +170,8 @@ func (r *reader) require(ok bool, format string, args ...any) {
 	}
 }
 
-func (r *reader) tool(name string, schemaType, properties any) {
-	r.require(schemaType == "object" && properties != nil, "the tool %s has no schema", name)
+func (r *reader) tool(name string, schema object) {
+	r.require(schema["type"] == "object" && schema["properties"] != nil, "the tool %s has no schema", name)
 	r.Tools = append(r.Tools, name)
 }
 

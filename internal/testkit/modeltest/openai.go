@@ -5,65 +5,88 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
-
-	"github.com/openai/openai-go/v3"
 )
 
-// OpenAI starts a mock of chat completions. Like a local server, it also takes requests without a key.
+// OpenAI starts a mock of a local server, which has Chat Completions alone and also takes requests without a key.
 func OpenAI(t testing.TB, brain Brain) *Mock {
+	return startOpenAI(t, brain, dialect{path: "/v1/chat/completions", lacks: "/v1/responses", read: readOpenAI, reply: replyOpenAI})
+}
+
+func startOpenAI(t testing.TB, brain Brain, d dialect) *Mock {
+	d.authorized = func(h http.Header) bool {
+		return h.Get("Authorization") == "Bearer "+Key || h.Get("Authorization") == ""
+	}
+	d.failure = func(message string) object {
+		return object{"error": object{"message": message, "type": "server_error"}}
+	}
+	d.tooLong = object{"error": object{"message": "Too many tokens.", "type": "invalid_request_error", "code": "context_length_exceeded"}}
 	m := &Mock{}
-	url := m.start(t, dialect{
-		path: "/v1/chat/completions",
-		authorized: func(h http.Header) bool {
-			return h.Get("Authorization") == "Bearer "+Key || h.Get("Authorization") == ""
-		},
-		read:  readOpenAI,
-		reply: replyOpenAI,
-		failure: func(message string) object {
-			return object{"error": object{"message": message, "type": "server_error"}}
-		},
-		tooLong: object{"error": object{"message": "Too many tokens.", "type": "invalid_request_error", "code": "context_length_exceeded"}},
-	}, brain)
-	m.Env = map[string]string{"OPENAI_API_KEY": Key, "OPENAI_BASE_URL": url + "/v1"}
+	m.Env = map[string]string{"OPENAI_API_KEY": Key, "OPENAI_BASE_URL": m.start(t, d, brain) + "/v1"}
 	return m
 }
 
+// parts is content, which may also be written as one string.
+type parts []struct{ Type, Text string }
+
+func (p *parts) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) == nil {
+		*p = parts{{Text: text}}
+		return nil
+	}
+	return json.Unmarshal(data, (*[]struct{ Type, Text string })(p))
+}
+
 func readOpenAI(body []byte) (Seen, error) {
-	var params openai.ChatCompletionNewParams
-	if err := json.Unmarshal(body, &params); err != nil {
+	var params struct {
+		Model string
+		Tools []struct {
+			Type     string
+			Function struct {
+				Name, Description string
+				Parameters        object
+			}
+		}
+		Messages []struct {
+			Role       string
+			Content    parts
+			ToolCallID string `json:"tool_call_id"`
+			ToolCalls  []struct {
+				ID, Type string
+				Function struct{ Name, Arguments string }
+			} `json:"tool_calls"`
+		}
+	}
+	if err := decodeKnown(body, &params); err != nil {
 		return Seen{}, err
 	}
 	r := reader{Seen: Seen{Model: params.Model}}
 	for _, tool := range params.Tools {
-		function := tool.OfFunction.Function
-		r.tool(function.Name, function.Parameters["type"], function.Parameters["properties"])
+		r.tool(tool.Function.Name, tool.Function.Parameters)
 	}
 	for _, message := range params.Messages {
-		switch {
-		case message.OfAssistant != nil:
+		switch message.Role {
+		case "assistant":
 			var ids []string
-			for _, call := range message.OfAssistant.ToolCalls {
-				ids = append(ids, call.OfFunction.ID)
+			for _, call := range message.ToolCalls {
+				ids = append(ids, call.ID)
 			}
 			r.modelSpoke(ids)
-		case message.OfTool != nil:
-			r.result(message.OfTool.ToolCallID, message.OfTool.Content.OfString.Value)
-		case message.OfUser != nil:
-			r.userContent(message.OfUser.Content)
+		case "tool":
+			r.result(message.ToolCallID, message.Content[0].Text)
+		case "user":
+			r.userContent(message.Content)
 		}
 	}
 	return r.finish()
 }
 
-func (r *reader) userContent(content openai.ChatCompletionUserMessageParamContentUnion) {
-	if content.OfArrayOfContentParts == nil {
-		r.text(content.OfString.Value)
-	}
-	for _, part := range content.OfArrayOfContentParts {
-		if part.OfImageURL != nil {
+func (r *reader) userContent(content parts) {
+	for _, part := range content {
+		if part.Type == "image_url" {
 			r.Pictures++
 		} else {
-			r.text(part.OfText.Text)
+			r.text(part.Text)
 		}
 	}
 }

@@ -2,14 +2,7 @@ package models
 
 import (
 	"cmp"
-	"context"
-	"encoding/base64"
-	"net/http"
-	"slices"
-
-	"github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
-	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
+	"encoding/json"
 
 	"github.com/roombrowser/roombrowser/internal/drive/task"
 	"github.com/roombrowser/roombrowser/internal/front/tools"
@@ -18,79 +11,68 @@ import (
 // maxTokens is for one reply, its thinking included.
 const maxTokens = 16_000
 
-type anthropicModel struct {
-	access
-	service anthropic.MessageService
+// messages is Anthropic's Messages API.
+var messages = dialect{
+	path:    "/v1/messages",
+	header:  map[string]string{"Anthropic-Version": "2026-10-21"},
+	request: anthropicRequest, ours: anthropicMessage, theirs: anthropicReply,
 }
 
-func newAnthropic(a access) *anthropicModel {
-	options := []option.RequestOption{
-		option.WithEnvironmentProduction(), option.WithAPIKey(a.key), option.WithoutOpenTelemetry(),
-		option.WithMaxRetries(task.Retries), option.WithMiddleware(a.beforeRetry), option.WithRequestTimeout(requestTimeout),
-	}
-	if a.url != "" {
-		options = append(options, option.WithBaseURL(a.url))
-	}
-	return &anthropicModel{a, anthropic.NewMessageService(options...)}
-}
-
-func (m *anthropicModel) Begin(system string, offered []tools.Tool) task.Conversation {
-	params := anthropic.MessageNewParams{
-		Model:     cmp.Or(m.model, anthropic.ModelClaudeSonnet5_6),
-		MaxTokens: maxTokens,
-		System:    []anthropic.TextBlockParam{{Text: system}},
-	}
+func anthropicRequest(model, system string, offered []tools.Tool, history []any) object {
+	request := object{"model": model, "max_tokens": maxTokens, "system": []object{textBlock(system)}, "messages": history}
+	var list []object
 	for _, tool := range offered {
-		params.CacheControl = anthropic.NewCacheControlEphemeralParam() // each request repeats the one before
-		params.Tools = append(params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
-			Name:        tool.Name(),
-			Description: anthropic.String(tool.Description),
-			InputSchema: param.Override[anthropic.ToolInputSchemaParam](tool.Schema()),
-		}})
+		list = append(list, object{"name": tool.Name(), "description": tool.Description, "input_schema": tool.Schema()})
+		request["tools"] = list
+		request["cache_control"] = object{"type": "ephemeral"} // each request repeats the one before
 	}
-	return &anthropicConversation{m, params}
+	return request
 }
 
-type anthropicConversation struct {
-	*anthropicModel
-	params anthropic.MessageNewParams
-}
+func textBlock(text string) object { return object{"type": "text", "text": text} }
 
-func (c *anthropicConversation) Send(ctx context.Context, message task.Message) (task.Reply, error) {
-	params := c.params
-	params.Messages = append(slices.Clip(params.Messages), anthropicMessage(message))
-	var raw *http.Response
-	response, err := c.service.New(ctx, params, option.WithResponseInto(&raw))
-	if err != nil {
-		return c.failure(raw, err)
-	}
-	reply := anthropicReply(cmp.Or(response, &anthropic.Message{}))
-	if reply.Stop == task.Finished {
-		c.params.Messages = slices.Concat(params.Messages, []anthropic.MessageParam{response.ToParam()}) // thinking must go back as it came
-	}
-	return reply, nil
-}
-
-func anthropicMessage(message task.Message) anthropic.MessageParam {
-	var blocks []anthropic.ContentBlockParamUnion
+func anthropicMessage(message task.Message) []any {
+	var blocks []object
 	for _, result := range message.Results {
-		block := anthropic.NewToolResultBlock(result.ID, result.Text, result.Failed)
+		content := []object{textBlock(result.Text)}
 		if result.JPEG != nil {
-			picture := anthropic.NewImageBlockBase64("image/jpeg", base64.StdEncoding.EncodeToString(result.JPEG))
-			block.OfToolResult.Content = append(block.OfToolResult.Content, anthropic.ToolResultBlockParamContentUnion{OfImage: picture.OfImage})
+			content = append(content, object{"type": "image", "source": object{"type": "base64", "media_type": "image/jpeg", "data": result.JPEG}})
 		}
-		blocks = append(blocks, block)
+		blocks = append(blocks, object{"type": "tool_result", "tool_use_id": result.ID, "is_error": result.Failed, "content": content})
 	}
 	if message.Text != "" {
-		blocks = append(blocks, anthropic.NewTextBlock(message.Text))
+		blocks = append(blocks, textBlock(message.Text))
 	}
-	return anthropic.NewUserMessage(blocks...)
+	return []any{object{"role": "user", "content": blocks}}
 }
 
-func anthropicReply(response *anthropic.Message) task.Reply {
+func anthropicReply(body []byte) (reply task.Reply, echo []any, err error) {
+	var response struct {
+		Content     []json.RawMessage
+		StopReason  string                       `json:"stop_reason"`
+		StopDetails struct{ Explanation string } `json:"stop_details"`
+		Usage       struct {
+			Input   int64 `json:"input_tokens"`
+			Written int64 `json:"cache_creation_input_tokens"`
+			Read    int64 `json:"cache_read_input_tokens"`
+			Output  int64 `json:"output_tokens"`
+		}
+		Error any
+	}
+	if err := json.Unmarshal(body, &response); err != nil {
+		return reply, nil, err
+	}
+	if response.Error != nil {
+		return reply, nil, errLateRefusal
+	}
 	usage := response.Usage
-	reply := task.Reply{Tokens: task.Tokens{Input: usage.InputTokens + usage.CacheCreationInputTokens + usage.CacheReadInputTokens, Output: usage.OutputTokens}}
-	for _, block := range response.Content {
+	reply.Tokens = task.Tokens{Input: usage.Input + usage.Written + usage.Read, Output: usage.Output}
+	for _, raw := range response.Content {
+		var block struct {
+			Type, Text, ID, Name string
+			Input                json.RawMessage
+		}
+		_ = json.Unmarshal(raw, &block) // a block of another type may have other fields
 		switch block.Type {
 		case "text":
 			reply.Text += block.Text
@@ -99,16 +81,12 @@ func anthropicReply(response *anthropic.Message) task.Reply {
 		}
 	}
 	switch response.StopReason {
-	case anthropic.StopReasonRefusal:
+	case "refusal":
 		reply.Stop, reply.Text = task.Refused, cmp.Or(response.StopDetails.Explanation, reply.Text)
-	case anthropic.StopReasonModelContextWindowExceeded:
+	case "model_context_window_exceeded":
 		reply.Stop = task.Overflow
-	case anthropic.StopReasonMaxTokens, anthropic.StopReasonSchemaEnforcementFailed, anthropic.StopReasonPauseTurn:
+	case "max_tokens", "schema_enforcement_failed", "pause_turn":
 		reply.Stop = task.CutOff
-	default:
-		if empty(reply) {
-			reply.Stop = task.CutOff
-		}
 	}
-	return reply
+	return reply, []any{object{"role": "assistant", "content": response.Content}}, nil // thinking must go back as it came
 }

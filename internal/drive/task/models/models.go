@@ -1,11 +1,10 @@
-// Package models reaches text models through their makers' SDKs. The SDKs are large, so no other
-// package of the command imports them, and this one builds only the service that it calls.
+// Package models reaches text models: Anthropic's, OpenAI's, and those of any server that is compatible with either.
 package models
 
 import (
+	"cmp"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/drive/task"
@@ -19,12 +18,16 @@ const (
 	openAIURL    = "OPENAI_BASE_URL"
 )
 
-// requestTimeout allows for a local model on a slow machine.
-const requestTimeout = 10 * time.Minute
+const (
+	anthropicAddress = "https://api.anthropic.com"
+	anthropicDefault = "claude-sonnet-5-6"
+	openAIAddress    = "https://api.openai.com/v1"
+	openAIDefault    = "gpt-6.2-sol"
+)
 
 // access is where a model is, and what lets us in.
 type access struct {
-	model, key, url          string
+	name, key, url           string
 	keyVariable, urlVariable string
 	progress                 io.Writer
 }
@@ -48,14 +51,23 @@ func FromEnv(getenv func(string) string, name string, progress io.Writer) (task.
 	return nil, api.Errorf(api.BadInput, "No model is set up. Set %s or %s; for a local model, set %s and give --model.", anthropicKey, openAIKey, openAIURL)
 }
 
+func newAnthropic(a access) *model {
+	a.name, a.url = cmp.Or(a.name, anthropicDefault), cmp.Or(a.url, anthropicAddress)
+	return &model{a, []dialect{messages}}
+}
+
+// newOpenAI cannot tell a local server from a proxy for OpenAI, so it starts with the API that the model's name suggests.
+func newOpenAI(a access) *model {
+	a.name, a.url = cmp.Or(a.name, openAIDefault), cmp.Or(a.url, openAIAddress)
+	if a.name == openAIDefault || strings.HasPrefix(a.url, openAIAddress) {
+		return &model{a, []dialect{responses, completions}}
+	}
+	return &model{a, []dialect{completions, responses}}
+}
+
 func checkURL(variable, address string) error {
 	if address != "" && site.Parse(address) == nil {
 		return api.Errorf(api.BadInput, "%s must be an http or https address, such as http://127.0.0.1:11434.", variable)
 	}
 	return nil
-}
-
-// empty reports whether a reply says nothing. An API would refuse it as part of the conversation.
-func empty(reply task.Reply) bool {
-	return len(reply.Calls) == 0 && strings.TrimSpace(reply.Text) == ""
 }

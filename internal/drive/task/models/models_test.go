@@ -1,13 +1,16 @@
-package task_test
+package models_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,7 +20,10 @@ import (
 	"github.com/roombrowser/roombrowser/internal/testkit/modeltest"
 )
 
-// Package models is tested from here, so that the SDKs are linked into one test binary less.
+type (
+	seen = modeltest.Seen
+	turn = modeltest.Turn
+)
 
 func hello(t *testing.T, env map[string]string, name string, progress io.Writer) (task.Reply, error) {
 	model, err := models.FromEnv(func(variable string) string { return env[variable] }, name, progress)
@@ -64,27 +70,28 @@ func TestAMissingKeyOrABadAddressIsBadInput(t *testing.T) {
 
 func TestARateLimitIsShownAndAWrongKeyIsNot(t *testing.T) {
 	for name, start := range modeltest.Makers {
-		env := start(t, script(turn{Status: 429}, bought)).Env
+		env := start(t, modeltest.Script(turn{Status: 429}, turn{Text: "Hello"})).Env
 		var progress strings.Builder
 		if _, err := hello(t, env, "", &progress); err != nil || !strings.Contains(progress.String(), "rate limit (429)") {
 			t.Errorf("%s: %v, shown %q", name, err, &progress)
 		}
-		env[strings.ToUpper(name)+"_API_KEY"] = "a-wrong-dummy"
+		env[strings.ToUpper(strings.Fields(name)[0])+"_API_KEY"] = "a-wrong-dummy"
 		if _, err := hello(t, env, "", io.Discard); err == nil || strings.Contains(err.Error(), "a-wrong-dummy") {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
 }
 
-// served is the model of a maker, such as OPENAI, whose API is a handler that need not keep to the maker's format.
+// served is the model of a maker, such as OPENAI or OPENAI/llama, whose API is a handler that need not keep to the maker's format.
 func served(t *testing.T, maker string, handler http.HandlerFunc) task.Conversation {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		handler(w, r)
 	}))
 	t.Cleanup(server.Close)
+	maker, name, _ := strings.Cut(maker, "/")
 	env := map[string]string{maker + "_API_KEY": modeltest.Key, maker + "_BASE_URL": server.URL}
-	model, err := models.FromEnv(func(variable string) string { return env[variable] }, "", io.Discard)
+	model, err := models.FromEnv(func(variable string) string { return env[variable] }, name, io.Discard)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,7 +99,7 @@ func served(t *testing.T, maker string, handler http.HandlerFunc) task.Conversat
 }
 
 func TestARefusalIsUnderstoodInAnyShape(t *testing.T) {
-	const both, overflow = "ANTHROPIC OPENAI", ""
+	const both, overflow = "ANTHROPIC OPENAI OPENAI/llama", ""
 	for _, c := range []struct {
 		makers     string
 		status     int
@@ -104,7 +111,7 @@ func TestARefusalIsUnderstoodInAnyShape(t *testing.T) {
 		{both, 402, ``, "credit"},
 		{both, 401, `bad key ` + modeltest.Key, `"bad key …"`},
 		{both, 403, `{"error":{"message":"Your plan lacks this context window."}}`, "403"},
-		{"OPENAI", 200, `{"error":{"message":"no such route"}}`, "no such route"},
+		{both, 200, `{"error":{"message":"no such route"}}`, "no such route"},
 		{both, 400, `{"error":"The context length is 4096 tokens."}`, overflow},
 		{both, 400, `{"object":"error","message":"The maximum context length is 4096 tokens."}`, overflow},
 		{both, 413, `<h1>Too large</h1>`, overflow},
@@ -140,7 +147,7 @@ func TestALongWaitIsNotSatOut(t *testing.T) {
 
 func TestACompatibleServerGetsItsReplyBackWhole(t *testing.T) {
 	requests := make(chan string, 2)
-	conversation := served(t, "OPENAI", func(w http.ResponseWriter, r *http.Request) {
+	conversation := served(t, "OPENAI/llama", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		requests <- string(body)
 		_, _ = io.WriteString(w, `{"choices":[{"message":{"reasoning_content":"Hm.","unused":null,
@@ -153,8 +160,73 @@ func TestACompatibleServerGetsItsReplyBackWhole(t *testing.T) {
 	}
 	<-requests
 	second := <-requests
-	contains(t, second, `"role":"assistant"`, `"reasoning_content":"Hm."`, `"type":"function"`, `"name":"browser_view"`, `"extra_content":{"signature":"s1"}`)
+	for _, want := range []string{`"role":"assistant"`, `"reasoning_content":"Hm."`, `"type":"function"`, `"name":"browser_view"`, `"extra_content":{"signature":"s1"}`} {
+		if !strings.Contains(second, want) {
+			t.Errorf("no %s in %s", want, second)
+		}
+	}
 	if strings.Contains(second, "null") {
 		t.Error(second)
+	}
+}
+
+func TestWhatIsTriedAgain(t *testing.T) {
+	const lost = 0
+	for _, c := range []struct {
+		status   int
+		hint     string
+		requests int32
+	}{
+		{408, "", 5}, {409, "", 5}, {429, "", 5}, {500, "", 5}, {529, "", 5}, {400, "true", 5},
+		{400, "", 1}, {401, "", 1}, {503, "false", 1}, {lost, "", 2},
+	} {
+		var requests atomic.Int32
+		_, err := served(t, "ANTHROPIC", func(w http.ResponseWriter, _ *http.Request) {
+			if requests.Add(1) == 1 && c.status == lost {
+				panic(http.ErrAbortHandler)
+			}
+			w.Header().Set("Retry-After-Ms", "1")
+			w.Header().Set("X-Should-Retry", c.hint)
+			w.WriteHeader(cmp.Or(c.status, http.StatusBadRequest))
+		}).Send(t.Context(), task.Message{Text: "Hello"})
+		if err == nil || requests.Load() != c.requests {
+			t.Errorf("%+v: %d requests, %v", c, requests.Load(), err)
+		}
+	}
+}
+
+func TestWhichOfOpenAIsRoutesIsTaken(t *testing.T) {
+	const chat, responses = "/chat/completions", "/responses"
+	for _, c := range []struct {
+		model, refused string
+		status         int
+		want           []string
+	}{
+		{"OPENAI", "", 0, []string{responses, responses}},
+		{"OPENAI/llama", "", 0, []string{chat, chat}},
+		{"OPENAI", responses, 404, []string{responses, chat, chat}},
+		{"OPENAI/gpt-x", chat, 400, []string{chat, responses, responses}},
+	} {
+		paths := make(chan string, 4)
+		conversation := served(t, c.model, func(w http.ResponseWriter, r *http.Request) {
+			paths <- r.URL.Path
+			if r.URL.Path == c.refused {
+				http.Error(w, "Tools need /v1/responses.", c.status)
+				return
+			}
+			_, _ = io.WriteString(w, `{"choices":[{"message":{"content":"Hi"}}],"output":[{"type":"message","content":[{"text":"Hi"}]}]}`)
+		})
+		for range 2 {
+			if reply, err := conversation.Send(t.Context(), task.Message{Text: "Hello"}); reply.Text != "Hi" {
+				t.Errorf("%+v: %+v, %v", c, reply, err)
+			}
+		}
+		var got []string
+		for len(paths) > 0 {
+			got = append(got, <-paths)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%+v: took %v", c, got)
+		}
 	}
 }
