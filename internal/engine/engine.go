@@ -93,7 +93,6 @@ func (e *Engine) URL() string { return e.url }
 // It then ends the Chromes gracefully and keeps the open runs for the next engine.
 func (e *Engine) Serve(ctx context.Context) error {
 	e.log.Info("started", "version", link.Build(), "pid", os.Getpid(), "url", e.url, "listen", e.network.Addr().String(), "background", e.config.Background)
-	shedStartUp()
 	calls, cancelCalls := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancelCalls()
 	var (

@@ -29,6 +29,9 @@ const maxReply = 1 << 20
 // Path is where a relay serves its model.
 const Path = "/v1/systemone"
 
+// DefaultModel is asked of a service outside a room, which needs a name.
+const DefaultModel = "jev-latest"
+
 // The types of Question, and the type of an Answer that the model would not give.
 const (
 	Noul    = "noul" // so spelt: yes or no, as a probability
@@ -38,6 +41,7 @@ const (
 
 // Request is the body of a request.
 type Request struct {
+	Model     string              `json:"model,omitempty"`
 	State     string              `json:"state"`
 	Questions map[string]Question `json:"questions"`
 }
@@ -90,11 +94,12 @@ type Client struct {
 	HTTP  *http.Client
 	URL   string
 	Token string // optional
+	Model string // a room chooses its own, and takes none
 }
 
 // Ask puts questions about state, which is cut to fit MaxState. It makes one attempt.
 func (c Client) Ask(ctx context.Context, state string, questions map[string]Question) (map[string]Answer, error) {
-	body, err := json.Marshal(Request{State: fit(state), Questions: questions})
+	body, err := json.Marshal(Request{Model: c.Model, State: fit(state), Questions: questions})
 	if err != nil {
 		return nil, err
 	}

@@ -142,7 +142,7 @@ func (p Chooser) write(ctx context.Context, w *work, state string, target contro
 	}
 }
 
-// ask retries what the makers' SDKs would: a rate limit, a failure of the server, or a lost connection.
+// ask retries a rate limit, a failure of the server, or a lost connection.
 func (p Chooser) ask(ctx context.Context, state string, questions map[string]systemone.Question) (map[string]systemone.Answer, error) {
 	for retries := 0; ; retries++ {
 		answers, err := p.Choices.Ask(ctx, state, questions)

@@ -31,13 +31,14 @@ const choiceTimeout = time.Minute
 
 // goalFlags are the flags that task and repl share.
 type goalFlags struct {
-	URL       string        `placeholder:"URL" help:"The page to start on."`
-	MaxSteps  int           `default:"60" help:"The most calls for one goal."`
-	Model     string        `placeholder:"NAME" help:"The text model: Anthropic's with ANTHROPIC_API_KEY, or a compatible one with OPENAI_API_KEY or OPENAI_BASE_URL."`
-	SystemOne string        `name:"systemone" placeholder:"URL" help:"A choice model that picks each step. The text model then only writes what to type."`
-	GIF       bool          `help:"Also make a GIF guide."`
-	Procedure string        `placeholder:"NAME" help:"If the goal is done, save its steps as a skill pack draft."`
-	Wait      time.Duration `placeholder:"DURATION" help:"How long a pause waits for you. Default: no limit at a terminal, else not at all."`
+	URL            string        `placeholder:"URL" help:"The page to start on."`
+	MaxSteps       int           `default:"60" help:"The most calls for one goal."`
+	Model          string        `placeholder:"NAME" help:"The text model: Anthropic's with ANTHROPIC_API_KEY, or a compatible one with OPENAI_API_KEY or OPENAI_BASE_URL."`
+	SystemOne      string        `name:"systemone" placeholder:"URL" help:"A choice model that picks each step. The text model then only writes what to type."`
+	SystemOneModel string        `name:"systemone-model" placeholder:"NAME" help:"Which model --systemone is asked for. Default: jev-latest."`
+	GIF            bool          `help:"Also make a GIF guide."`
+	Procedure      string        `placeholder:"NAME" help:"If the goal is done, save its steps as a skill pack draft."`
+	Wait           time.Duration `placeholder:"DURATION" help:"How long a pause waits for you. Default: no limit at a terminal, else not at all."`
 }
 
 // options checks all that can be checked before a page opens or a token is spent.
@@ -62,6 +63,9 @@ func (f goalFlags) options(a *app) (options task.Options, err error) {
 
 func (f goalFlags) pilot(progress io.Writer) (task.Pilot, error) {
 	writer := func() (task.Model, error) { return models.FromEnv(os.Getenv, f.Model, progress) }
+	if f.SystemOne == "" && f.SystemOneModel != "" {
+		return nil, api.Errorf(api.BadInput, "--systemone-model needs --systemone, the address of the choice model.")
+	}
 	if f.SystemOne == "" {
 		model, err := writer()
 		return task.Talker{Model: model}, err
@@ -74,6 +78,7 @@ func (f goalFlags) pilot(progress io.Writer) (task.Pilot, error) {
 		address.Path = systemone.Path
 	}
 	choices := systemone.Client{HTTP: &http.Client{Timeout: choiceTimeout}, URL: address.String(), Token: os.Getenv(systemOneKey)}
+	choices.Model = cmp.Or(f.SystemOneModel, systemone.DefaultModel)
 	return task.Chooser{Choices: choices, Key: systemOneKey, Writer: writer}, nil
 }
 

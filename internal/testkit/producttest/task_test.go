@@ -79,11 +79,16 @@ func choosingOrderer(state string, question relaytest.Question) string {
 // orderingLoops set up each of the three loops.
 var orderingLoops = map[string]func(*testing.T) *producttest.Product{
 	"anthropic": func(t *testing.T) *producttest.Product { return withModel(t, modeltest.Anthropic(t, orderer).Env) },
-	"openai":    func(t *testing.T) *producttest.Product { return withModel(t, modeltest.OpenAI(t, orderer).Env) },
+	"openai":    func(t *testing.T) *producttest.Product { return withModel(t, modeltest.Responses(t, orderer).Env) },
 	"systemone": func(t *testing.T) *producttest.Product {
 		relay := relaytest.New(t)
 		relay.Begin(relaytest.Owner)
 		relay.SetModel(relaytest.Each(choosingOrderer))
+		t.Cleanup(func() {
+			if relay.NamedModel() != "jev-latest" {
+				t.Errorf("the service was asked for the model %q", relay.NamedModel())
+			}
+		})
 		p := withModel(t, modeltest.OpenAI(t, orderer).Env)
 		p.Env = append(p.Env, "ROOMBROWSER_SYSTEMONE="+relay.URL, "ROOMBROWSER_SYSTEMONE_KEY="+relay.Token())
 		return p

@@ -29,8 +29,15 @@ func Each(answer func(state string, question Question) string) Model {
 // SetModel gives the room a model.
 func (r *Relay) SetModel(model Model) { r.update(func() { r.model = model }) }
 
+// NamedModel is the model that the last request asked for.
+func (r *Relay) NamedModel() (name string) {
+	r.update(func() { name = r.named })
+	return name
+}
+
 func (r *Relay) systemOne(request *http.Request) (any, *refusal) {
 	var body struct {
+		Model     string              `json:"model"`
 		State     json.RawMessage     `json:"state"`
 		Questions map[string]Question `json:"questions"`
 	}
@@ -46,6 +53,7 @@ func (r *Relay) systemOne(request *http.Request) (any, *refusal) {
 			return nil, r.malformed(http.StatusBadRequest, "systemone: %s is of type %q with %d criteria", name, q.Type, len(q.Criteria))
 		}
 	}
+	r.named = body.Model
 	if r.model == nil {
 		return nil, &refusal{http.StatusConflict, "the room has no model"}
 	}

@@ -38,6 +38,7 @@ type Relay struct {
 	faults   map[string][]int // by path: the statuses of the next requests
 	requests map[string]int   // by path
 	model    Model
+	named    string
 	room
 }
 
