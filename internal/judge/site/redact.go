@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/roombrowser/roombrowser/internal/judge/secret"
 )
 
 // redacted stands for a token in a path, where dropping it would make another address.
@@ -18,10 +20,6 @@ var (
 	schemeAndHost = regexp.MustCompile(`^(?:[a-zA-Z][a-zA-Z0-9+.:-]*)?//[^/]*`)
 	pathSession   = regexp.MustCompile(`(?i);[a-z_]*(sessionid|sessid|sid|token)=[^/;]*`)
 
-	// A parameter with such a name is a secret whatever it holds.
-	secretName = regexp.MustCompile(`token$|^token|secret$|passw|passphrase|passcode|credential|signature|assertion|verifier|sess(ion)?(id|key)|` +
-		`(secret|api|access|auth|private|license|subscription|account|reset|activation|login)key|(auth|access|reset|verification|confirmation|invite|login)code|` +
-		`csrf|xsrf|nonce|saml(request|response|art)|^(pass|pwd|pw|otp|totp|jwt|sig|hmac|bearer|authorization|oobcode|sectok|cvv|cvc|cardnumber)$`)
 	// A parameter with such a name is a secret unless its value is short and plain: code=US, state=open.
 	doubtfulName = regexp.MustCompile(`^(code|key|state|auth|ticket|session|sid|hash|invite|invitation|magic|reset|pin|relaystate|sessionstate|rlkey|tok|tk)$`)
 	// A parameter with such a name says which thing the page shows, however random it looks.
@@ -91,7 +89,7 @@ func redactParameters(query string, sensitive bool, nesting int) string {
 			name, raw = "", pair
 		}
 		value := unescape(raw)
-		if isSecret(strings.Map(lowerLetter, unescape(name)), value, sensitive) {
+		if isSecret(unescape(name), value, sensitive) {
 			continue
 		}
 		if named && strings.ContainsAny(value, "/?") {
@@ -104,11 +102,14 @@ func redactParameters(query string, sensitive bool, nesting int) string {
 	return strings.Join(kept, "&")
 }
 
-func isSecret(name, value string, sensitive bool) bool {
+func isSecret(written, value string, sensitive bool) bool {
+	name := strings.Map(lowerLetter, written)
 	switch {
 	case value == "":
 		return false
-	case secretName.MatchString(name), knownToken.MatchString(value):
+	case secret.Parameter(written), knownToken.MatchString(value):
+		return true
+	case !identifierName.MatchString(name) && secret.Value(strings.ReplaceAll(value, "+", " ")):
 		return true
 	case doubtfulName.MatchString(name):
 		return sensitive || len(value) >= 16 || looksRandom(value, 8)

@@ -28,6 +28,7 @@ func TestRedactDropsTokens(t *testing.T) {
 		"/x/eyJhbGciOiJIUzI1NiJ9.eyJhIjoxfQ.c2ln":              "/x/REDACTED",
 		"/shop;jsessionid=A1B2?item=4":                         "/shop?item=4",
 		"/go?next=https%3A%2F%2Fb.example%2F%3Ftoken%3Dx&ok=1": "/go?next=https%3A%2F%2Fb.example%2F&ok=1",
+		"/review?n=4111+1111+1111+1111&card_cvc=737&qty=2":     "/review?qty=2",
 		"/100%?token=x":                                        "/100%",
 	} {
 		if got := Redact(host + address); got != host+want {
@@ -44,7 +45,7 @@ func TestRedactKeepsOrdinaryAddresses(t *testing.T) {
 		"", "/?", "/#", "/search?q=reset+token&z=1&a=%E4%BD%A0", "/issues?state=open&key=PROJ-1234&code=US", "/docs#section-2", "/#/orders/77?tab=items",
 		"/commit/9f86d081884c7d659a2feaa0c55ad015a3bf4f1b", "/document/d/1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms/edit",
 		"/orders?id=3f2b8c1e-7a4d-4e9b-b1c2-5d6e7f8a9b0c", "/watch?v=dQw4w9WgXcQ&t=42s", "/settings/tokens/new", "/blog/reset-your-router-in-10-steps",
-		"/auth/users/2026-11-30", "/login?next=%2Faccount", "/wiki/Đà_Nẵng", "/models?max_tokens=100&author=ann", "/keynote/3f2b8c1e7a4d4e9b", "/notebook/3f2b8c1e7a4d4e9b",
+		"/auth/users/2026-11-30", "/orders?id=4111111111111111", "/login?next=%2Faccount", "/wiki/Đà_Nẵng", "/models?max_tokens=100&author=ann", "/keynote/3f2b8c1e7a4d4e9b", "/notebook/3f2b8c1e7a4d4e9b",
 	} {
 		if got := Redact(host + address); got != host+address {
 			t.Errorf("%s: got %s", address, got)
