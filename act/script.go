@@ -16,4 +16,4 @@ var (
 )
 
 // Script is what a tab must run in each document to be acted on, after view's isolated script.
-func Script() string { return quietJS + aimJS + fieldsJS + scrollJS + downloadsJS }
+func Script() string { return quietJS + aimJS + fieldsJS + scrollJS + downloadsJS + personJS }

@@ -59,6 +59,19 @@
     return request;
   });
 
+  // What a script copies is for whoever drives, whose clipboard may be on another machine.
+  /** @param {unknown} text */
+  const copied = (text) => tell(new CustomEvent('roombrowser:copy', { detail: String(text) }));
+  wrap(window.Clipboard?.prototype, 'writeText', (write, self, args) => {
+    copied(args[0]);
+    return apply(write, self, args);
+  });
+  wrap(window.Clipboard?.prototype, 'write', (write, self, args) => {
+    const item = args[0]?.[0];
+    if (item?.types?.includes('text/plain')) item.getType('text/plain').then((/** @type {Blob} */ blob) => blob.text()).then(copied, () => {});
+    return apply(write, self, args);
+  });
+
   // A step waits for the short timers that it set: a debounce, a late redirect. Loading counts as a step.
   const longestTimer = 1000;
   /** @type {Map<number, number>} */
