@@ -1,9 +1,12 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/roombrowser/roombrowser/find"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 )
 
 // The zones of an item.
@@ -19,6 +22,7 @@ type Page struct {
 
 	doc   string
 	items []item
+	rows  int          // how many have been numbered
 	cut   bool         // something off screen was not read
 	kept  map[int]bool // numbers shown earlier that were not read, but are still there
 }
@@ -27,26 +31,70 @@ type Page struct {
 type listed struct {
 	item
 	heading string
+	row     string // all that its row says
+	after   string // the text just before it
 }
 
 // listed is the page's controls, a modal's first.
 func (p *Page) listed() (all []listed) {
 	var heading string
 	var before item
+	var text string
+	rows := p.rowTexts()
 	for _, it := range p.inOrder() {
 		if isBadge := it.Heading == before.Heading && count.MatchString(" "+it.Text); it.Heading > 0 && !isBadge {
 			heading = it.Text
 		}
 		before = it
 		if it.number != 0 {
-			all = append(all, listed{it, heading})
+			all = append(all, listed{it, heading, rows[it.Row], text})
 		}
+		text = it.Text
 	}
 	return all
 }
 
+// longestRow bounds what each control of a row is searched by.
+const longestRow = 400
+
+// rowTexts is what each row says, less the names of its tools, which every row has.
+func (p *Page) rowTexts() map[int]string {
+	rows := map[int]string{}
+	for _, it := range p.items {
+		if it.Row == 0 || len(rows[it.Row]) > longestRow {
+			continue
+		}
+		if rows[it.Row] += " " + it.Text + it.Value; it.Role == "link" {
+			own, _, _ := strings.Cut(it.Name, " (")
+			rows[it.Row] += own
+		}
+	}
+	return rows
+}
+
+// placedLine is a control's line, with where it stands if another of those listed has its name.
+func (p *Page) placedLine(l listed, among []listed) string {
+	line := p.controlLine(l.item)
+	twins := only(among, func(other listed) bool { return other.Name == l.Name && other.number != l.number })
+	differs := func(of func(listed) string) bool {
+		return strings.TrimSpace(of(l)) != "" && slices.ContainsFunc(twins, func(twin listed) bool { return of(twin) != of(l) })
+	}
+	quoted := func(text string) string { return fence.Quote(fence.Clip(strings.Join(strings.Fields(text), " "), 80)) }
+	switch {
+	case differs(func(l listed) string { return l.heading }):
+		line += " under " + quoted(l.heading)
+	case differs(func(l listed) string { return l.row }):
+		line += " in " + quoted(l.row)
+	case differs(func(l listed) string { return l.after }):
+		line += " after " + quoted(l.after)
+	case differs(func(l listed) string { return l.Address }):
+		line += " to " + quoted(site.Redact(l.Address))
+	}
+	return line
+}
+
 func (l listed) candidate() find.Candidate {
-	return find.Candidate{Role: l.Role, Name: l.Name, Context: strings.TrimSpace(l.Shows + " " + l.Value + " " + l.heading)}
+	return find.Candidate{Role: l.Role, Name: l.Name, Context: strings.TrimSpace(l.Shows + " " + l.Value + " " + l.heading + l.row)}
 }
 
 // Candidates lists the page's controls to be searched, a modal's first, and their numbers.

@@ -1,13 +1,12 @@
 package view
 
 import (
-	"context"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/roombrowser/roombrowser/find"
-	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/judge/site"
 )
 
@@ -17,6 +16,8 @@ type Query struct {
 	Under string // the heading above it
 	Href  string // the path that a link leads to
 	Nth   int    // which of several that are listed alike, from 1
+
+	Action string // what is to be done to it, if known: only a field can be typed in
 }
 
 // Choice is the one control that a Query means. Without one, Number is 0.
@@ -25,6 +26,7 @@ type Choice struct {
 	Disabled bool
 	Nearest  []string // the role and name of those that came closest
 	Tie      bool     // they fit equally
+	Lines    []string // the lines of Nearest, for an answer
 }
 
 func only(all []listed, fits func(listed) bool) []listed {
@@ -62,6 +64,12 @@ func butForCount(q Query, all []listed) []listed {
 
 // Pick finds the control that q means. It never guesses.
 func (p *Page) Pick(q Query) Choice {
+	equals, nearest := p.fitting(q)
+	return p.choose(q, equals, nearest)
+}
+
+// fitting returns the controls that q fits best, or else the nearest.
+func (p *Page) fitting(q Query) (equals, nearest []listed) {
 	all := p.listed()
 	if q.Under != "" {
 		all = under(q.Under, all)
@@ -69,18 +77,44 @@ func (p *Page) Pick(q Query) Choice {
 	if q.Href != "" {
 		all = leadingTo(q.Href, all)
 	}
-	equals, nearest := all, all
-	if q.What != "" {
-		if equals, nearest = fitting(q.What, all); len(equals) == 0 && q.Nth == 0 {
-			equals = butForCount(q, all)
+	if q.What == "" {
+		return all, all
+	}
+	if fields := only(all, func(l listed) bool { return l.takes(q.Action) }); len(fields) > 0 {
+		if equals, _ = fittingAmong(q.What, fields); len(equals) > 0 {
+			return equals, nil
 		}
 	}
-	if q.Href != "" && q.Nth == 0 && len(equals) > 1 { // they all lead to the same page
+	equals, nearest = fittingAmong(q.What, all)
+	if len(equals) == 0 && q.Action == api.Click { // "Search" is the button, not the box beside it
+		equals, _ = fittingAmong(q.What, only(nearest, func(l listed) bool { return l.Role != "textbox" }))
+		equals = only(equals, func(l listed) bool { return strings.EqualFold(l.Name, q.What) })
+	}
+	if len(equals) == 0 && q.Nth == 0 {
+		equals = butForCount(q, all)
+	}
+	return equals, nearest
+}
+
+// takers are the roles that an action is meant for, where that is not any.
+var takers = map[string][]string{
+	api.Type:   {"textbox", "combobox", "spinbutton", "slider"},
+	api.Select: {"combobox", "listbox"},
+	api.Upload: {"file"},
+}
+
+func (it item) takes(action string) bool { return slices.Contains(takers[action], it.Role) }
+
+func (it item) isDisabled() bool { return slices.Contains(strings.Fields(it.State), "disabled") }
+
+// choose settles on one of the equals, or says what the caller could have meant.
+func (p *Page) choose(q Query, equals, nearest []listed) Choice {
+	if q.Nth == 0 && len(equals) > 1 && (q.Href != "" || leadToOnePage(equals)) {
 		equals = equals[:1]
 	}
 	if q.Nth > 0 && q.Nth <= len(equals) || q.Nth == 0 && len(equals) == 1 {
 		one := equals[max(q.Nth, 1)-1]
-		return Choice{Number: one.number, Disabled: slices.Contains(strings.Fields(one.State), "disabled")}
+		return Choice{Number: one.number, Disabled: one.isDisabled()}
 	}
 	choice := Choice{Tie: q.Nth == 0 && len(equals) > 1}
 	if len(equals) > 0 {
@@ -93,24 +127,36 @@ func (p *Page) Pick(q Query) Choice {
 			line += ` under "` + l.heading + `"`
 		}
 		choice.Nearest = append(choice.Nearest, line)
+		choice.Lines = append(choice.Lines, p.placedLine(l, nearest))
 	}
 	return choice
 }
 
-// fitting returns the controls that what fits best, which are listed alike, or else the nearest.
-func fitting(what string, all []listed) (equals, nearest []listed) {
+func leadToOnePage(links []listed) bool {
+	return !slices.ContainsFunc(links, func(l listed) bool { return l.Address == "" || l.Address != links[0].Address })
+}
+
+// fittingAmong returns the controls that what fits best, which are listed alike, or else the nearest.
+// What lies behind a modal cannot be used, so the modal's own are tried first.
+func fittingAmong(what string, all []listed) (equals, nearest []listed) {
+	if len(all) > 0 && all[0].Modal > all[len(all)-1].Modal {
+		inside, _ := fittingAmong(what, only(all, func(l listed) bool { return l.Modal == all[0].Modal }))
+		if len(inside) > 0 {
+			return inside, nil
+		}
+	}
+	one, nearest := pickAmong(what, all)
+	if one != nil {
+		return []listed{*one}, nil
+	}
 	seen := map[[2]string]bool{}
 	distinct := only(all, func(l listed) bool {
 		again := seen[[2]string{l.Role, l.Name}]
 		seen[[2]string{l.Role, l.Name}] = true
 		return !again
 	})
-	one, nearest := pickAmong(what, all)
-	if one != nil {
-		return []listed{*one}, nil
-	}
-	for _, among := range [][]listed{distinct, only(distinct, func(l listed) bool { return l.Modal > 0 })} {
-		if one, _ := pickAmong(what, among); one != nil {
+	if len(distinct) < len(all) {
+		if one, _ := pickAmong(what, distinct); one != nil {
 			return twinsOf(*one, all), nil
 		}
 	}
@@ -161,29 +207,4 @@ func (r *Reader) Apart(number int) (q Query) {
 		q.Nth = slices.IndexFunc(twins, isIt) + 1
 	}
 	return q
-}
-
-// Select reads the elements that match a CSS selector, in every frame, as a page of controls.
-func (r *Reader) Select(ctx context.Context, tab *chrome.Tab, selector string) (*Page, error) {
-	frames := tab.Frames()
-	slices.SortFunc(frames, func(a, b *chrome.Frame) int { return strings.Compare(a.ID(), b.ID()) })
-	page := &Page{kept: map[int]bool{}}
-	for _, frame := range frames {
-		read := &reading{frame: frame}
-		bounded, cancel := context.WithTimeout(ctx, frameWait)
-		if frame == tab.Main() {
-			bounded = ctx
-		}
-		err := frame.Call(bounded, read, "selectAll", selector)
-		cancel()
-		if err != nil && frame == tab.Main() {
-			return nil, err
-		}
-		if err == nil {
-			r.mu.Lock()
-			r.add(page, read, item{})
-			r.mu.Unlock()
-		}
-	}
-	return page, nil
 }

@@ -83,6 +83,7 @@ type reading struct {
 	Cut        bool
 	Kept       []int
 	Suspects   int
+	Rows       int
 
 	frame  *chrome.Frame
 	inside map[string]*reading
@@ -96,7 +97,8 @@ type item struct {
 	Frame                                 *string
 	ID                                    int
 	Role, Name, State, Value, Shows, Href string
-	Path                                  string
+	Path, Address                         string
+	Row                                   int // the items of one row of a table or list share it
 	Options                               []string
 	OptionCount                           int
 	Field                                 *signin.Field
@@ -222,8 +224,13 @@ func (r *Reader) add(page *Page, read *reading, element item) {
 	for _, id := range read.Kept {
 		page.kept[d.numbers[id]] = true
 	}
+	rowsBefore := page.rows
+	page.rows += read.Rows
 	for _, it := range read.Items {
 		it.Modal = max(it.Modal, element.Modal)
+		if it.Row != 0 {
+			it.Row += rowsBefore
+		}
 		if element.Zone != onScreen {
 			it.Zone = element.Zone
 		}
