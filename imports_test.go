@@ -38,7 +38,7 @@ func ownImports(t *testing.T) map[string][]string {
 	return all
 }
 
-// layers says what the packages in each folder may import, besides each other and the contracts in internal/api.
+// layers says what the packages in each folder may import, besides each other, the contracts in internal/api and internal/atomicfile.
 // A package belongs to the longest folder that holds it.
 var layers = map[string][]string{
 	".":        {"internal/front/cli"},
@@ -68,6 +68,8 @@ var layers = map[string][]string{
 	"internal/consent": {},
 	"internal/judge":   {},
 	"internal/api":     {},
+
+	"internal/atomicfile": {},
 }
 
 func within(folder, p string) bool { return p == folder || strings.HasPrefix(p, folder+"/") }
@@ -83,7 +85,7 @@ func TestFoldersAreLayers(t *testing.T) {
 			continue
 		}
 		layer := holders[len(holders)-1]
-		allowed := append([]string{layer, "internal/api"}, layers[layer]...)
+		allowed := append([]string{layer, "internal/api", "internal/atomicfile"}, layers[layer]...)
 		for _, imported := range imports {
 			if !slices.ContainsFunc(allowed, func(folder string) bool { return within(folder, imported) }) {
 				t.Errorf("%s imports %s, and may import only %v", importer, imported, allowed)

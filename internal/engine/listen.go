@@ -9,9 +9,8 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/google/renameio/v2/maybe"
-
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 	"github.com/roombrowser/roombrowser/internal/engine/home"
 )
 
@@ -43,7 +42,7 @@ func listen(h home.Home, address string, log *slog.Logger) (net.Listener, error)
 	}
 	if now := (state{stateVersion, addressOf(listener).Port}); now != last {
 		text, _ := json.Marshal(now) // plain data always encodes
-		if err := maybe.WriteFile(h.State(), text, 0o600); err != nil {
+		if err := atomicfile.Write(h.State(), text, 0o600); err != nil {
 			log.Warn("the next engine will not know this port", "error", err)
 		}
 	}

@@ -13,9 +13,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/renameio/v2/maybe"
-
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 )
 
 const shareVersion = 1
@@ -50,7 +49,7 @@ func (s shares) add(base, workspace string, closed *api.Closed) error {
 	}
 	secret := rand.Text()
 	text, _ := json.Marshal(shared) // plain data always encodes
-	if err := maybe.WriteFile(s.path(secret), text, 0o600); err != nil {
+	if err := atomicfile.Write(s.path(secret), text, 0o600); err != nil {
 		return err
 	}
 	folder := base + "/records/" + secret + "/"

@@ -1,14 +1,13 @@
 package record
 
 import (
-	"bufio"
-	"crypto/rand"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 )
 
 // RunsFolder is where in the workspace runs leave their files.
@@ -60,43 +59,14 @@ func (f *Folder) Close() { _ = f.root.Close() }
 
 // Save writes a file whole or not at all, in place of any of that name, and returns its path.
 func (f *Folder) Save(name string, content func(io.Writer) error) (string, error) {
-	scratch := scratchName()
-	err := create(f.root, scratch, f.mode, content)
-	if err == nil {
-		err = f.root.Rename(scratch, name)
-	}
-	if err != nil {
-		_ = f.root.Remove(scratch)
+	if err := atomicfile.Save(f.root, name, f.mode, content); err != nil {
 		return "", err
 	}
 	return path.Join(f.path, name), nil
 }
 
 // Bytes is the content for Save of a file that is in memory.
-func Bytes(data []byte) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	}
-}
-
-// scratchName is one that a room's host does not publish.
-func scratchName() string { return "." + rand.Text() + ".tmp" }
-
-func create(root *os.Root, name string, mode fs.FileMode, content func(io.Writer) error) error {
-	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriterSize(file, 64<<10)
-	if err = content(buffered); err == nil {
-		err = buffered.Flush()
-	}
-	if err == nil {
-		err = file.Sync() // the journal is removed next
-	}
-	return errors.Join(err, file.Close())
-}
+func Bytes(data []byte) func(io.Writer) error { return atomicfile.Bytes(data) }
 
 func openRoot(dir string) (*os.Root, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/gifguide"
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 	"github.com/roombrowser/roombrowser/internal/drive/procedure"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/internal/record/skill"
@@ -114,7 +115,7 @@ func writeDraft(o Options, setting journal.Setting, steps []journal.Step) (strin
 	defer workspace.Close()
 
 	final := path.Join(draftsFolder, o.Procedure)
-	scratch := path.Join(draftsFolder, scratchName())
+	scratch := path.Join(draftsFolder, atomicfile.ScratchName())
 	defer func() { _ = workspace.RemoveAll(scratch) }()
 	if err := workspace.MkdirAll(path.Join(scratch, o.Procedure), 0o755); err != nil {
 		return "", err
@@ -124,7 +125,7 @@ func writeDraft(o Options, setting journal.Setting, steps []journal.Step) (strin
 		o.Procedure + "/SKILL.md":       draft.Markdown(),
 		o.Procedure + "/procedure.yaml": yaml,
 	} {
-		if err := create(workspace, path.Join(scratch, name), shared, Bytes(data)); err != nil {
+		if err := atomicfile.Save(workspace, path.Join(scratch, name), shared, Bytes(data)); err != nil {
 			return "", err
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 )
 
 const (
@@ -38,8 +38,8 @@ func noteMaker(dir, path, product string) (warning string) {
 				last.Product, last.Path, now.Product, now.Path)
 		}
 	}
-	data, _ := json.Marshal(now)           // plain data always encodes
-	_ = maybe.WriteFile(file, data, 0o600) // at worst a later warning is missed
+	data, _ := json.Marshal(now)            // plain data always encodes
+	_ = atomicfile.Write(file, data, 0o600) // at worst a later warning is missed
 	return warning
 }
 

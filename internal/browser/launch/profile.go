@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 )
 
 // preferences are the settings that have no flag.
@@ -66,7 +66,7 @@ func setPreferences(file string) error {
 	if data, err = json.Marshal(all); err != nil {
 		return err
 	}
-	return maybe.WriteFile(file, data, 0o600)
+	return atomicfile.Write(file, data, 0o600)
 }
 
 func setPath(tree map[string]any, dotted string, value any) {

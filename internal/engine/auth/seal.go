@@ -8,9 +8,9 @@ import (
 	"os"
 
 	"filippo.io/age"
-	"github.com/google/renameio/v2/maybe"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 )
 
 // maxWorkFactor lets a file ask for 1 GB and a few seconds to try a passphrase: four times what we write.
@@ -39,7 +39,7 @@ func seal(path string, b *Bundle, to age.Recipient) error {
 	if err := w.Close(); err != nil {
 		return err
 	}
-	if err := maybe.WriteFile(path, sealed.Bytes(), 0o600); err != nil {
+	if err := atomicfile.Write(path, sealed.Bytes(), 0o600); err != nil {
 		return err
 	}
 	return os.Chmod(path, 0o600) // a file that was there passes its mode on

@@ -9,9 +9,9 @@ import (
 
 	"filippo.io/age"
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2/maybe"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 	"github.com/roombrowser/roombrowser/internal/engine/home"
 )
 
@@ -124,5 +124,5 @@ func (s Store) makeKey() (*age.X25519Identity, error) {
 	if err != nil {
 		return nil, err
 	}
-	return key, maybe.WriteFile(path, []byte(key.String()+"\n"), 0o600)
+	return key, atomicfile.Write(path, []byte(key.String()+"\n"), 0o600)
 }

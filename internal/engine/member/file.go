@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 )
 
 const formatVersion = 1
@@ -45,7 +45,7 @@ func save(path string, all credentials) error {
 		err = os.MkdirAll(filepath.Dir(path), 0o700)
 	}
 	if err == nil {
-		err = maybe.WriteFile(path, data, 0o600)
+		err = atomicfile.Write(path, data, 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("saving the members' keys: %w", err)

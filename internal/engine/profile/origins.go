@@ -10,7 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 )
 
 const (
@@ -53,5 +53,5 @@ func Remember(dir, origin string) error {
 	}
 	list = append(slices.DeleteFunc(list, func(known string) bool { return known == origin }), origin)
 	data, _ := json.Marshal(origins{originsVersion, list[max(0, len(list)-maxOrigins):]}) // plain data always encodes
-	return maybe.WriteFile(filepath.Join(dir, originsFile), data, 0o600)
+	return atomicfile.Write(filepath.Join(dir, originsFile), data, 0o600)
 }

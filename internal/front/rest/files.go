@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 )
 
 const maxFile = 100 << 20
@@ -70,29 +70,24 @@ func putFile(w http.ResponseWriter, r *http.Request, who api.Caller) error {
 	}
 	defer root.Close()
 
-	// The file arrives under a name that no route or upload can reach, and appears only when whole.
-	partial := ".put-" + rand.Text()
-	defer root.Remove(partial) //nolint:errcheck // after the rename it is gone
-	size, err := receive(root, partial, http.MaxBytesReader(w, r.Body, maxFile))
-	if err != nil {
-		return err
-	}
 	status := http.StatusOK
 	if _, err := root.Lstat(name); errors.Is(err, fs.ErrNotExist) {
 		status = http.StatusCreated
 	}
-	if root.MkdirAll(path.Dir(name), 0o700) != nil || root.Rename(partial, name) != nil {
-		return api.Errorf(api.BadInput, "No file can be put at %.200q: a file, folder or link is in the way, or the name is too long. Choose another path.", name)
+	inTheWay := api.Errorf(api.BadInput, "No file can be put at %.200q: a file, folder or link is in the way, or the name is too long. Choose another path.", name)
+	if root.MkdirAll(path.Dir(name), 0o700) != nil {
+		return inTheWay
 	}
-	writeJSON(w, status, storedFile{File: name, Size: size})
+	stored := storedFile{File: name}
+	err = atomicfile.Save(root, name, 0o600, func(file io.Writer) (err error) {
+		stored.Size, err = io.Copy(file, http.MaxBytesReader(w, r.Body, maxFile))
+		return err
+	})
+	if _, unnamed := errors.AsType[*os.LinkError](err); unnamed {
+		return inTheWay
+	} else if err != nil {
+		return err
+	}
+	writeJSON(w, status, stored)
 	return nil
-}
-
-func receive(root *os.Root, name string, body io.Reader) (int64, error) {
-	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return 0, err
-	}
-	size, err := io.Copy(file, body)
-	return size, errors.Join(err, file.Close())
 }
