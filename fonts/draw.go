@@ -38,6 +38,7 @@ func (t *Text) Draw(dst draw.Image, at image.Point, ink color.Color) {
 	mask := image.NewAlpha(area)
 	t.trace(area).Draw(mask, area, image.Opaque, image.Point{})
 	draw.DrawMask(dst, area.Add(at), image.NewUniform(ink), image.Point{}, mask, area.Min, draw.Over)
+	t.drawEmoji(dst, at)
 }
 
 func (t *Text) trace(area image.Rectangle) *vector.Rasterizer {

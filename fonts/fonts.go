@@ -1,13 +1,16 @@
 // Package fonts draws short texts, such as captions, in the system's own fonts.
 //
 // Each character comes from the first font that has it. Text is shaped, put in reading order and
-// wrapped by width, between Chinese or Japanese characters too. With no system font a built-in one
+// wrapped by width, between Chinese or Japanese characters too. Emoji have their colours where
+// a font holds them as pictures. With no system font a built-in one
 // draws Latin, Greek and Cyrillic, and a box for every other character.
 package fonts
 
 import (
+	"cmp"
 	"image"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -71,15 +74,15 @@ func (s *Set) Layout(text string, style Style) *Text {
 	if laid.RightToLeft {
 		config.Direction = di.DirectionRTL
 	}
-	config.Truncator = s.shape([]rune("…"), config.Direction, style.Size)[0]
+	levels := embeddingLevels(runes, laid.RightToLeft)
+	config.Truncator = s.shape([]rune("…"), levels[len(runes):], config.Direction, style.Size)[0]
 	width := style.Width
 	if width <= 0 {
 		width = math.MaxInt32
 	}
 	var wrapper shaping.LineWrapper
-	lines, truncated := wrapper.WrapParagraph(config, width, runes, shaping.NewSliceIterator(s.shape(runes, config.Direction, style.Size)))
+	lines, truncated := wrapper.WrapParagraph(config, width, runes, shaping.NewSliceIterator(s.shape(runes, levels, config.Direction, style.Size)))
 
-	levels := embeddingLevels(runes, laid.RightToLeft)
 	for i, line := range lines {
 		putInOrder(line, levels, len(runes)-truncated)
 		laid.Size.X = max(laid.Size.X, advance(lines[i]).Ceil())
@@ -97,15 +100,28 @@ func (s *Set) Layout(text string, style Style) *Text {
 	return laid
 }
 
-func (s *Set) shape(text []rune, direction di.Direction, size float64) []shaping.Output {
+// shape makes runs that each have one font and one bidirectional level.
+func (s *Set) shape(text []rune, levels []bidi.Level, direction di.Direction, size float64) []shaping.Output {
 	var segmenter shaping.Segmenter
+	var inputs []shaping.Input
+	emoji := s.library.emojiFaces(text)
 	whole := shaping.Input{Text: text, RunEnd: len(text), Direction: direction, Size: fixed.Int26_6(size * 64)}
-	var runs []shaping.Output
 	for _, input := range segmenter.Split(whole, s.library) {
 		if input.Face == nil { // nothing but spaces
 			input.Face = s.library.ResolveFace(' ')
 		}
-		runs = append(runs, s.shaper.Shape(input))
+		for at := input.RunStart; at < input.RunEnd; at++ {
+			if at == 0 || levels[at] != levels[at-1] || emoji[at] != emoji[at-1] || at == input.RunStart && emoji[at] == nil {
+				part := input
+				part.RunStart, part.Face = at, cmp.Or(emoji[at], input.Face)
+				inputs = append(inputs, part)
+			}
+			inputs[len(inputs)-1].RunEnd = at + 1
+		}
+	}
+	runs := make([]shaping.Output, len(inputs))
+	for i, input := range inputs {
+		runs[i] = s.shaper.Shape(input)
 	}
 	return runs
 }
@@ -140,11 +156,11 @@ func embeddingLevels(text []rune, rightToLeft bool) []bidi.Level {
 	}
 	var paragraph bidi.Paragraph
 	runs := paragraph.Segment(text, direction)
-	for i := range runs.NumRuns() {
-		run := runs.Run(i)
-		for at := run.Start; at < run.End; at++ {
-			levels[at] = run.Level
-		}
+	// The runs tell only directions apart, so a number after Arabic and the English after it are one run.
+	// The levels are worked out, and not exported.
+	resolved := reflect.ValueOf(runs).FieldByName("levels")
+	for at := range min(resolved.Len(), len(text)) {
+		levels[at] = bidi.Level(resolved.Index(at).Int())
 	}
 	return levels
 }

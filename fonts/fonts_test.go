@@ -73,6 +73,8 @@ func TestReadingOrder(t *testing.T) {
 		"אב cd":      "cdבא",
 		"x אב y":     "xבאy",
 		"x א 12 ב y": "xב12אy",
+		"x א 12 y ב": "x12אyב",
+		"x ١ א y":    "xא١y",
 	} {
 		laid := line(text)
 		var got []rune
@@ -86,6 +88,26 @@ func TestReadingOrder(t *testing.T) {
 		if string(got) != fromLeft || laid.RightToLeft != strings.HasPrefix(text, "א") {
 			t.Errorf("%+q: %+q from the left, right to left %v; want %+q", text, string(got), laid.RightToLeft, fromLeft)
 		}
+	}
+}
+
+func TestEmojiHaveTheirColours(t *testing.T) {
+	for _, text := range []string{"🎉", "✅", "❤️", "👩🏽‍💻", "🇻🇳", "1️⃣"} {
+		laid := line(text)
+		img := image.NewRGBA(image.Rectangle{Max: laid.Size})
+		laid.Draw(img, image.Point{}, color.White)
+		coloured := 0
+		for pixel := range slices.Chunk(img.Pix, 4) {
+			if slices.Max(pixel[:3])-slices.Min(pixel[:3]) > 40 {
+				coloured++
+			}
+		}
+		if coloured < 60 || laid.Size.X > 30 {
+			t.Errorf("%s is %d wide, with %d coloured pixels; is Noto Color Emoji installed?", text, laid.Size.X, coloured)
+		}
+	}
+	if mixed, plain := line("1 🎉 #2"), line("1 #2"); mixed.glyphs[0] != plain.glyphs[0] || mixed.Size.X > plain.Size.X+35 {
+		t.Errorf("digits or spaces beside an emoji are in its font: %d wide, and %d without it", mixed.Size.X, plain.Size.X)
 	}
 }
 

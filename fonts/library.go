@@ -41,10 +41,8 @@ var systemFonts = sync.OnceValue(func() []fontscan.Footprint {
 })
 
 func inOrder(found []fontscan.Footprint) []fontscan.Footprint {
-	// Colour emoji are large and have no outlines; LastResort claims every character.
-	found = slices.DeleteFunc(found, func(f fontscan.Footprint) bool {
-		return strings.Contains(f.Family, "coloremoji") || strings.Contains(f.Family, "lastresort")
-	})
+	// LastResort claims every character.
+	found = slices.DeleteFunc(found, func(f fontscan.Footprint) bool { return strings.Contains(f.Family, "lastresort") })
 	places := map[string]int{}
 	for i, family := range preferred {
 		places[font.NormalizeFamily(family)] = i - len(preferred)
@@ -90,20 +88,24 @@ func (l *library) ResolveFace(r rune) *font.Face {
 	}
 	l.latest = l.builtIn
 	for _, f := range l.fonts {
-		if !f.Runes.Contains(r) {
+		if !f.Runes.Contains(r) || holdsEmoji(f) {
 			continue
 		}
-		face, tried := l.faces[f.Location]
-		if !tried {
-			face = load(f.Location)
-			l.faces[f.Location] = face
-		}
-		if face != nil && draws(face, r) {
+		if face := l.face(f); face != nil && draws(face, r) {
 			l.latest = face
 			break
 		}
 	}
 	return l.latest
+}
+
+func (l *library) face(f fontscan.Footprint) *font.Face {
+	face, tried := l.faces[f.Location]
+	if !tried {
+		face = load(f.Location)
+		l.faces[f.Location] = face
+	}
+	return face
 }
 
 // draws is false for a bitmap font, and for outlines in a private format, as in newer PingFang.
