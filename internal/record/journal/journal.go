@@ -124,7 +124,7 @@ func (j *Journal) Append(s Step) (Step, error) {
 	}
 	j.last++
 	s.N, s.Time = j.last, time.Now().Round(0)
-	s.Picture.Marks = picture.Drawable(s.Picture.Marks)
+	s.Picture.Marks, s.Before.Marks = picture.Drawable(s.Picture.Marks), picture.Drawable(s.Before.Marks)
 	return s, j.write(entry{Step: &s})
 }
 
@@ -136,17 +136,40 @@ func (j *Journal) Attach(n int, jpeg []byte, marks []picture.Mark) error {
 	if err := j.checkStep(n); err != nil {
 		return err
 	}
-	if sum != j.lastSum {
-		name := fmt.Sprintf("%04d-%x.jpg", n, sum[:4])
-		path := filepath.Join(j.dir, name)
-		if err := os.WriteFile(path, jpeg, 0o600); err != nil {
-			_ = os.Remove(path)
-			_ = j.write(entry{Of: n, Picture: &Picture{Missing: MissingFailed}}) // the same disk, the same error
-			return fmt.Errorf("saving the picture of step %d: %w", n, err)
-		}
-		j.lastFile, j.lastSum = name, sum
+	if err := j.store(n, jpeg, sum); err != nil {
+		_ = j.write(entry{Of: n, Picture: &Picture{Missing: MissingFailed}}) // the same disk, the same error
+		return err
 	}
 	return j.write(entry{Of: n, Picture: &Picture{File: j.lastFile, Marks: picture.Drawable(marks)}})
+}
+
+// AttachBefore gives step n a picture of the page on which it was taken, where the latest picture does not show that.
+func (j *Journal) AttachBefore(n int, jpeg []byte) error {
+	sum := sha256.Sum256(jpeg)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if err := j.checkStep(n); err != nil {
+		return err
+	}
+	if err := j.store(n, jpeg, sum); err != nil {
+		return err
+	}
+	return j.write(entry{Of: n, Before: j.lastFile})
+}
+
+// store makes lastFile hold the picture.
+func (j *Journal) store(n int, jpeg []byte, sum [sha256.Size]byte) error {
+	if sum == j.lastSum {
+		return nil
+	}
+	name := fmt.Sprintf("%04d-%x.jpg", n, sum[:4])
+	path := filepath.Join(j.dir, name)
+	if err := os.WriteFile(path, jpeg, 0o600); err != nil {
+		_ = os.Remove(path)
+		return fmt.Errorf("saving the picture of step %d: %w", n, err)
+	}
+	j.lastFile, j.lastSum = name, sum
+	return nil
 }
 
 // Miss says why step n has no picture.

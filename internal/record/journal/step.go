@@ -51,6 +51,7 @@ type Step struct {
 	Control *Control  `json:"control,omitempty"` // what Input.Element was
 	To      *Control  `json:"to,omitempty"`      // what Input.To was
 	Pause   api.Pause `json:"pause,omitempty"`   // a Pause's kind, and an Answer's
+	Dialog  *Dialog   `json:"dialog,omitempty"`  // the native one that an Act answered, or raised and had accepted with its approval
 
 	Question   string      `json:"question,omitempty"`   // the id that a Pause shares with its Answer
 	Harm       api.Harm    `json:"harm,omitempty"`       // of an irreversible Pause and its Answer
@@ -60,7 +61,16 @@ type Step struct {
 	Permission string      `json:"permission,omitempty"` // the id of the one that an Answer gave, or that covered a step
 	Undoes     int         `json:"undoes,omitempty"`     // the earlier Act whose request an Answer dropped, so that the site never got it
 
+	// Before is the page on which an Act was taken, with its control marked.
+	// Without a File, that page is the latest picture before this step.
+	Before  Picture `json:"before,omitzero"`
 	Picture Picture `json:"picture,omitzero"`
+}
+
+// Dialog is an alert, a confirm, a prompt or a beforeunload.
+type Dialog struct {
+	Kind    string `json:"kind"`
+	Message string `json:"message,omitempty"`
 }
 
 // Control names a control by what it is.

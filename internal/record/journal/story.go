@@ -24,6 +24,7 @@ type entry struct {
 	Setting *Setting `json:"setting,omitempty"`
 	Of      int      `json:"of,omitempty"`
 	Picture *Picture `json:"picture,omitempty"`
+	Before  string   `json:"before,omitempty"` // the file of the page on which step Of was taken
 }
 
 // story is what a log's entries add up to.
@@ -39,14 +40,22 @@ func (s *story) add(e entry) error {
 		return s.begin(e)
 	case e.Setting != nil:
 		s.setting = *e.Setting
-	case e.Step != nil && e.Step.N > s.last() && e.Step.N-s.last() <= maxGap && e.Step.Picture.inFolder():
+	case e.Step != nil && e.Step.N > s.last() && e.Step.N-s.last() <= maxGap && e.Step.Picture.inFolder() && e.Step.Before.inFolder():
 		s.steps = append(s.steps, *e.Step)
 	case e.Picture != nil && e.Picture.inFolder():
-		if i, ok := slices.BinarySearchFunc(s.steps, e.Of, func(s Step, n int) int { return cmp.Compare(s.N, n) }); ok {
-			s.steps[i].Picture = *e.Picture
-		}
+		s.step(e.Of).Picture = *e.Picture
+	case filepath.IsLocal(e.Before):
+		s.step(e.Of).Before.File = e.Before
 	}
 	return nil
+}
+
+// step is step n, or one to throw away if its line was damaged.
+func (s *story) step(n int) *Step {
+	if i, ok := slices.BinarySearchFunc(s.steps, n, func(s Step, n int) int { return cmp.Compare(s.N, n) }); ok {
+		return &s.steps[i]
+	}
+	return new(Step)
 }
 
 func (s *story) begin(e entry) error {
