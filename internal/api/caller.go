@@ -54,6 +54,7 @@ type Policy struct {
 	TrustSites   []string `json:"trust_sites,omitempty"`
 	AllowSites   []string `json:"allow_sites,omitempty"`
 	BlockSites   []string `json:"block_sites,omitempty"`
+	AskBefore    []string `json:"ask_before,omitempty"`
 }
 
 // Turn is the agent turn that a call belongs to in a bnbloc room. A confirmed repeat is an

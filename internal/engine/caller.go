@@ -76,7 +76,8 @@ func checkSameSettings(owner, again api.Caller) error {
 	case owner.Profile != again.Profile || owner.Ephemeral != again.Ephemeral || owner.Browser.Endpoint != again.Browser.Endpoint:
 		what = "another profile (--profile, --ephemeral or --endpoint)"
 	case p.ChatApproval != q.ChatApproval || p.Strict != q.Strict || p.AllowEval != q.AllowEval ||
-		!slices.Equal(p.TrustSites, q.TrustSites) || !slices.Equal(p.AllowSites, q.AllowSites) || !slices.Equal(p.BlockSites, q.BlockSites):
+		!slices.Equal(p.TrustSites, q.TrustSites) || !slices.Equal(p.AllowSites, q.AllowSites) || !slices.Equal(p.BlockSites, q.BlockSites) ||
+		!slices.Equal(p.AskBefore, q.AskBefore):
 		what = "other policy flags"
 	default:
 		return nil

@@ -76,6 +76,30 @@ type Pause struct {
 	Values  []Value `json:"values,omitempty"`  // the form's, less secrets
 	Request string  `json:"request,omitempty"` // the held request, such as: POST /charge
 	Box     *Box    `json:"box,omitempty"`     // the control on the frame
+
+	Summary string   `json:"summary,omitempty"` // what would happen, in a sentence
+	Items   []string `json:"items,omitempty"`   // the rows or items that it concerns
+
+	// Like Values and Request, these are for the owner alone.
+	Edits    []Edit    `json:"edits,omitempty"`    // what has changed since the page loaded
+	Requests []Request `json:"requests,omitempty"` // what would be sent
+}
+
+// Edit is a field that has changed. Of a secret one, it only says so.
+type Edit struct {
+	Name   string `json:"name"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Secret bool   `json:"secret,omitempty"`
+}
+
+// Request is what a step would send. A secret's value is "•••".
+type Request struct {
+	Method string  `json:"method"`
+	Route  string  `json:"route"` // the address without its query
+	Query  []Value `json:"query,omitempty"`
+	Body   []Value `json:"body,omitempty"` // a body without names is one value without a name
+	Cut    bool    `json:"cut,omitempty"`  // the body is longer than what is shown
 }
 
 // Value is a field of a form.

@@ -35,6 +35,7 @@ type globals struct {
 	TrustSite []string `group:"Policy" placeholder:"HOST[:PORT]" help:"No irreversible or upload pauses on exactly this host. Repeatable."`
 	AllowSite []string `group:"Policy" placeholder:"SITE" help:"Load only these sites. Repeatable."`
 	BlockSite []string `group:"Policy" placeholder:"SITE" help:"Never load these sites. Repeatable."`
+	AskBefore []string `group:"Policy" placeholder:"TEXT" sep:"none" help:"Always ask before a step whose control's name or address holds this text. Repeatable."`
 	AllowEval bool     `group:"Policy" help:"Allow the eval action, which can read secrets and send them away."`
 }
 
@@ -47,6 +48,7 @@ func (g globals) settings() (who api.Caller, err error) {
 		TrustSites:   g.TrustSite,
 		AllowSites:   g.AllowSite,
 		BlockSites:   g.BlockSite,
+		AskBefore:    g.AskBefore,
 	}}
 	if err := site.CheckPolicy(&who.Policy); err != nil {
 		return who, err

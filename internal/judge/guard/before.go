@@ -12,7 +12,12 @@ import (
 // Before is the first net: it pauses a step whose wording is clear, before any input. What it
 // lets through is judged again at the wire, so it leaves "Save" and "Add" to that.
 func Before(s Step) Verdict {
-	switch s = s.resolved(); s.Action {
+	s = s.resolved()
+	return before(s).about(s, nil)
+}
+
+func before(s Step) Verdict {
+	switch s.Action {
 	case api.Click:
 		return beforeClick(s.Control)
 	case api.Press:
@@ -38,7 +43,7 @@ func (s Step) resolved() Step {
 	case s.Action == api.DoubleClick:
 		s.Action = api.Click
 	case s.Action != api.Press && (s.Action != api.Type || s.Key == ""):
-	case key == "enter" && s.Submitter != (Control{}) && s.Control.Tag != "textarea" && (s.Submitter.meaning().class != unclear || !s.Control.sendsOnEnter()):
+	case key == "enter" && s.Submitter.Role != "" && s.Control.Tag != "textarea" && (s.Submitter.meaning().class != unclear || !s.Control.sendsOnEnter()):
 		s.Action, s.Control = api.Click, s.Submitter
 	case (key == "enter" || key == "space") && !modified && !s.Control.takesText() && s.Control.Role != "":
 		s.Action = api.Click

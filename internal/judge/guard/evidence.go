@@ -32,6 +32,21 @@ type Control struct {
 	Dialog  string `json:"dialog"` // the text of the dialog that holds it
 	Row     string `json:"row"`    // the text of its table row or list item
 	Heading string `json:"heading"`
+
+	Around string   `json:"around,omitempty"` // the ids, classes and roles of what holds it, from the nearest
+	Code   bool     `json:"code,omitempty"`   // the page shows an editor of code
+	Items  []string `json:"items,omitempty"`  // the text of the rows that it acts on: its own, else those that are selected
+	Edits  []Edit   `json:"edits,omitempty"`  // of its form or dialog, else of the page
+}
+
+// Edit is a field that no longer holds what the page gave it. A secret one has no values.
+type Edit struct {
+	Name   string `json:"name"` // its label
+	Key    string `json:"key"`  // its name or id in the markup
+	Type   string `json:"type"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Secret bool   `json:"secret,omitempty"`
 }
 
 // Form is the form that a control belongs to.
@@ -43,7 +58,8 @@ type Form struct {
 
 // Field is a field of a form. A secret one has no Value.
 type Field struct {
-	Name   string `json:"name"` // its label
+	Name   string `json:"name"`          // its label
+	Key    string `json:"key,omitempty"` // its name in a request
 	Type   string `json:"type"`
 	Value  string `json:"value"`
 	Secret bool   `json:"secret"`
@@ -58,6 +74,7 @@ type Request struct {
 	Body        string // its first 64 KiB
 	Navigation  bool   // it loads a document, as a form does
 	Beacon      bool   // sendBeacon, a ping or a report
+	Habitual    bool   // the page has sent the like by itself before: see Habits
 }
 
 // Verdict is a judgement.

@@ -130,7 +130,7 @@ func TestOtherWaysOfActing(t *testing.T) {
 		{"a reload of search results", Step{Action: api.Reload}, "form POST /search q=b", ""},
 		{"a page that loads by POST", Step{Action: api.Reload}, "POST /api/boot a=b", ""},
 	} {
-		if got := bothNets(c.step, c.sends); got.Why != reasons[c.want] || got.Pause != (c.want != "") {
+		if got := bothNets(c.step, c.sends); got.Why != consequences[c.want].why || got.Pause != (c.want != "") {
 			t.Errorf("%s: got %+v, want %q", c.name, got, c.want)
 		}
 	}
@@ -188,7 +188,7 @@ func TestBodiesAndHeadersNameTheMethod(t *testing.T) {
 		Body: "--b\r\nContent-Disposition: form-data; name=\"_method\"\r\n\r\nDELETE\r\n--b--\r\n",
 	}
 	for _, r := range []Request{multipart, {Method: "POST", URL: origin + "/items/4", Override: "DELETE"}} {
-		if got := Wire(click(button("Show")), r, false); got != pause(destroy) {
+		if got := Wire(click(button("Show")), r, false); got.Harm != api.HarmDelete {
 			t.Errorf("got %+v for %+v", got, r)
 		}
 	}

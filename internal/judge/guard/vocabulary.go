@@ -17,23 +17,10 @@ const (
 	cut     = "cut"
 	replace = "replace"
 	bind    = "bind"
+	execute = "execute"
 )
 
-var harms = []string{destroy, pay, send, publish, grant, cut, replace, bind}
-
-var reasons = map[string]string{
-	destroy: "it would delete something",
-	pay:     "it would pay or move money",
-	send:    "it would send something to other people",
-	publish: "it would publish or deploy something",
-	grant:   "it would change who has access",
-	cut:     "it would stop, cancel or revoke something",
-	replace: "it would merge or overwrite something",
-	bind:    "it would approve or sign something",
-	warning: "the page says that it cannot be undone",
-	writes:  "it would change something on the site",
-	unclear: "it sends a request that may change something on the site",
-}
+var harms = []string{destroy, pay, send, publish, grant, cut, replace, bind, execute}
 
 // The other classes of the vocabularies.
 const (
@@ -119,5 +106,3 @@ func harmOf(hit words.Hit) string {
 	}
 	return ""
 }
-
-func pause(class string) Verdict { return Verdict{Pause: true, Why: reasons[class]} }

@@ -14,13 +14,13 @@ func Wire(s Step, r Request, strict bool) Verdict {
 	s = s.resolved()
 	said := s.meaning()
 	if sent.method == http.MethodGet && (!strict || r.isSafe()) {
-		return judgeGet(s, said, r, sent)
+		return judgeGet(s, said, r, sent).about(s, &r)
 	}
 	verdict := judgeChange(s, said, r, sent)
 	if strict && !verdict.Pause {
-		return Verdict{Pause: true, Why: "the strict guard holds every request that may change something"}
+		return Verdict{Pause: true, Why: "the strict guard holds every request that may change something", Harm: api.HarmUnclear}
 	}
-	return verdict
+	return verdict.about(s, &r)
 }
 
 // passive is the meaning of a step that presses nothing, so that its requests are the page's own.

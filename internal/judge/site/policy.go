@@ -37,7 +37,7 @@ func Trusted(p api.Policy, u *url.URL) bool {
 	})
 }
 
-// CheckPolicy validates the values of the site flags, and gives each list one spelling and order,
+// CheckPolicy validates the values of the site flags, and gives each list, and that of --ask-before, one spelling and order,
 // so that two policies which mean the same compare equal.
 func CheckPolicy(p *api.Policy) error {
 	for _, flag := range []struct {
@@ -63,6 +63,16 @@ func CheckPolicy(p *api.Policy) error {
 		slices.Sort(clean)
 		*flag.values = slices.Compact(clean)
 	}
+	var texts []string
+	for _, value := range p.AskBefore {
+		for line := range strings.Lines(value) { // a variable holds several
+			if text := strings.ToLower(strings.Join(strings.Fields(line), " ")); text != "" {
+				texts = append(texts, text)
+			}
+		}
+	}
+	slices.Sort(texts)
+	p.AskBefore = slices.Compact(texts)
 	return nil
 }
 
