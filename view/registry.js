@@ -72,9 +72,15 @@ function placementOf(frame) {
   return { x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale, y: box.y + (frame.clientTop + parseFloat(style.paddingTop)) * scale, scale };
 }
 
-/** Where our viewport lies on a picture of it: a phone shrinks a page that has no viewport tag. @returns {Placement} */
+/**
+ * Where our viewport lies on a picture of it. A phone shrinks a page that has no viewport tag. A desktop applies the zoom
+ * that the profile remembers for the site, and since its own density is 1, the pixel ratio is that zoom.
+ * @returns {Placement}
+ */
 function picturePlacement() {
-  const { offsetLeft = 0, offsetTop = 0, scale = 1 } = (window === top && visualViewport) || {};
+  if (window !== top || !visualViewport) return { x: 0, y: 0, scale: 1 };
+  const { offsetLeft, offsetTop } = visualViewport;
+  const scale = visualViewport.scale * (navigator.userAgent.includes('Android') ? 1 : devicePixelRatio);
   return { x: -offsetLeft * scale, y: -offsetTop * scale, scale };
 }
 

@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -49,10 +50,11 @@ func (t *Tab) scaled(ctx context.Context, params page.CaptureScreenshotParams, s
 	if err != nil {
 		return nil, err
 	}
-	// A clip is in the document's coordinates, and a page with no viewport tag is shown shrunk.
+	// A clip is in the document's coordinates times the site's zoom, and a page with no viewport tag is shown shrunk.
 	d, shown := t.setup.Device, metrics.CSSVisualViewport
+	zoom := cmp.Or(shown.Zoom, 1)
 	params.Clip = &page.Viewport{
-		X: shown.PageX, Y: shown.PageY, Width: float64(d.Width) / shown.Scale, Height: float64(d.Height) / shown.Scale,
+		X: shown.PageX * zoom, Y: shown.PageY * zoom, Width: float64(d.Width) / shown.Scale, Height: float64(d.Height) / shown.Scale,
 		Scale: scale * shown.Scale / d.Density,
 	}
 	return t.Capture(ctx, params)

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	_ "embed" // for the page script
 	"errors"
@@ -15,7 +16,7 @@ import (
 //go:embed cover.js
 var coverJS string
 
-// The most CSS pixels that a picture of the whole page shows. Past them Chrome's textures give out.
+// The most pixels that a picture of the whole page shows. Past them Chrome's textures give out.
 const (
 	MaxPictureHeight = 16_000
 	maxPictureWidth  = 4_000
@@ -36,12 +37,13 @@ func Picture(ctx context.Context, tab *chrome.Tab) (jpeg []byte, cut bool, err e
 	if err != nil {
 		return nil, false, err
 	}
-	size := metrics.CSSContentSize
+	zoom := cmp.Or(metrics.CSSVisualViewport.Zoom, 1)
+	width, height := metrics.CSSContentSize.Width*zoom, metrics.CSSContentSize.Height*zoom
 	jpeg, err = tab.Capture(ctx, page.CaptureScreenshotParams{
 		Format: "jpeg", Quality: new(int64(80)), CaptureBeyondViewport: new(true),
-		Clip: &page.Viewport{Width: min(size.Width, maxPictureWidth), Height: min(size.Height, MaxPictureHeight), Scale: 1 / tab.Device().Density},
+		Clip: &page.Viewport{Width: min(width, maxPictureWidth), Height: min(height, MaxPictureHeight), Scale: 1 / tab.Device().Density},
 	})
-	return jpeg, size.Height > MaxPictureHeight, err
+	return jpeg, height > MaxPictureHeight, err
 }
 
 // PDF prints the page. It declines while a secret field is filled, since a PDF keeps the text under any cover.
