@@ -9,13 +9,12 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/fence"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/tabs"
+	"github.com/roombrowser/roombrowser/internal/consent"
 	"github.com/roombrowser/roombrowser/internal/judge/guard"
 	"github.com/roombrowser/roombrowser/internal/judge/site"
 	"github.com/roombrowser/roombrowser/view"
 )
-
-// maxSteps is as many as a replay holds.
-const maxSteps = 1000
 
 // Act does a step and those that follow it, and answers what changed.
 func (r *Run) Act(ctx context.Context, who api.Caller, args api.ActArgs) api.Answer {
@@ -27,13 +26,14 @@ func (r *Run) Act(ctx context.Context, who api.Caller, args api.ActArgs) api.Ans
 		if err := args.Check(); err != nil {
 			return err
 		}
-		done, err := r.batch(ctx, c, steps, args.Confirmed)
+		c.confirmed = args.Confirmed // a repeat may begin again from the batch's first step, so it counts for any of them
+		done, err := c.batch(ctx, steps)
 		if len(steps) > 1 {
 			c.head.Done = &done
 		}
 		if c.page == nil && slices.Contains([]api.Code{api.NoSuchElement, api.Covered, api.NoEffect}, api.CodeOf(err)) {
 			var unseen error // the page says why, and saves the agent a look
-			if c.page, unseen = r.look(ctx, view.Extent{Parts: 1}); errors.Is(unseen, errPaused) {
+			if c.page, unseen = c.look(ctx, view.Extent{Parts: 1}); errors.Is(unseen, errPaused) {
 				return unseen
 			} else if unseen != nil {
 				c.page = nil
@@ -45,7 +45,7 @@ func (r *Run) Act(ctx context.Context, who api.Caller, args api.ActArgs) api.Ans
 			c.show(r.reader.Changes(c.page))
 			if _, fit := fence.Part(c.lines, fence.Room, 1); fit < len(c.lines) { // eval's values came first
 				c.lines = c.lines[:fit]
-				r.locked(func() { r.remark("The answer was cut to fit. browser_view gives the page.") })
+				r.news.remark(cutToFit)
 			}
 		case err == nil || errors.Is(err, errDialog):
 			c.head.Diff = true
@@ -55,25 +55,24 @@ func (r *Run) Act(ctx context.Context, who api.Caller, args api.ActArgs) api.Ans
 }
 
 // batch does steps until one pauses, fails or leads to another document.
-func (r *Run) batch(ctx context.Context, c *call, steps []api.Step, confirmed bool) (done int, err error) {
+func (c *call) batch(ctx context.Context, steps []api.Step) (done int, err error) {
 	for i, step := range steps {
-		c.page, c.did, c.more = nil, false, i < len(steps)-1
-		tab, err := r.tab()
-		if err == nil {
-			err = step.Check()
-		}
-		if err != nil {
+		c.step, c.index, c.page, c.did, c.more = step, i, nil, false, i < len(steps)-1
+		tab := c.tabs.Current()
+		if err := step.Check(); err != nil {
 			return done, err
 		}
-		document := tab.Now().Document
-		// The repeat of a batch may begin again from its first step, so any of them may be the one that was confirmed.
-		if err = r.step(ctx, c, step, confirmed); c.did {
+		var document int
+		if tab != nil {
+			document = tab.Now().Document
+		}
+		if err = c.take(ctx, step); c.did {
 			done++
 		}
 		if errors.Is(err, errDialog) && c.more && steps[i+1].Action == api.Dialog {
 			continue
 		}
-		if now, _ := r.tab(); err != nil || now != tab || tab.Now().Document != document {
+		if err != nil || c.elsewhere || tab == nil || c.tabs.Current() != tab || tab.Now().Document != document {
 			return done, err
 		}
 	}
@@ -81,90 +80,89 @@ func (r *Run) batch(ctx context.Context, c *call, steps []api.Step, confirmed bo
 }
 
 // mayStep says why the agent may not do a step now, if so.
-func (r *Run) mayStep() error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	switch {
-	case r.control.member != "":
-		return api.Errorf(api.PersonDriving, "%s has taken over the page. Use the action wait until they hand it back.", r.control.member)
-	case len(r.story) >= maxSteps:
+func (c *call) mayStep() error {
+	if err := c.questions.pauseAt(isStop); err != nil {
+		return err
+	}
+	switch driver := c.questions.now().Driver; {
+	case driver != consent.Agent:
+		return api.Errorf(api.PersonDriving, "%s has taken over the page. Use the action wait until they hand it back.", driver)
+	case c.steps.count() >= maxSteps:
 		return api.Errorf(api.Limit, "A run has at most %d steps. Call browser_close, then browser_open for a new run.", maxSteps)
 	}
 	return nil
 }
 
-// commands are the actions that send no input to a control.
-var commands = map[string]func(*Run, context.Context, api.Step) error{
-	api.Back:     (*Run).travel,
-	api.Forward:  (*Run).travel,
-	api.Reload:   (*Run).reload,
-	api.Tab:      (*Run).switchTab,
-	api.NewTab:   (*Run).newTab,
-	api.CloseTab: (*Run).closeTab,
-}
-
-func (r *Run) step(ctx context.Context, c *call, step api.Step, confirmed bool) error {
+// take takes one step.
+func (c *call) take(ctx context.Context, step api.Step) error {
 	if step.Action == api.Wait {
-		return r.wait(ctx, c, step)
+		return c.wait(ctx, step)
 	}
-	if err := r.mayStep(); err != nil {
+	if err := c.mayStep(); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
-	if repeated, err := r.repeat(ctx, c, step, confirmed); repeated || err != nil {
+	if handled, err := c.repeat(ctx, step); handled {
 		return err
 	}
-	tab, err := r.tab()
+	if step.Action != api.Dialog {
+		c.dropHeld()
+	}
+	tab, err := c.tabs.Need()
 	if err != nil {
 		return err
 	}
 	if step.Action == api.Dialog {
-		return r.answerDialog(ctx, c, tab, step, confirmed)
+		return c.answerDialog(ctx, tab, step)
 	}
-	if err := r.mayReach(ctx, tab, step); err != nil {
+	if err := c.mayReach(ctx, tab, step); err != nil {
 		return err
 	}
-	if act.IsInput(step.Action) {
-		return r.input(ctx, c, tab, step, confirmed)
-	}
-	if step.Action == api.NewTab {
-		address := site.Parse(step.Typed())
-		if address == nil {
-			return errBadAddress
-		}
-		if err := r.admit(c, address, confirmed); err != nil {
+	switch {
+	case act.IsInput(step.Action):
+		return c.input(ctx, tab, step)
+	case step.Action == api.Ask:
+		return c.ask(step)
+	case step.Action == api.NewTab:
+		if err := c.admit(site.Parse(step.Typed())); err != nil {
 			return err
 		}
 	}
-	r.update(r.dropQuestion)
-	d := deed{entry: entryOf(step, nil), watch: watchOf(step, guard.Step{Action: step.Action, URL: tab.Now().URL})}
-	switch step.Action {
-	case api.Ask:
-		return r.ask(step)
-	case api.Eval:
-		return r.eval(ctx, c, tab, d, step.Typed())
+	c.questions.apply(consent.Moved{})
+	a := newAttempt(step, nil, guard.Step{Action: step.Action, URL: tab.Now().URL})
+	if step.Action == api.Eval {
+		return c.eval(ctx, tab, a)
 	}
-	d.do = func(ctx context.Context) error { return commands[step.Action](r, ctx, step) }
-	return r.perform(ctx, c, d)
+	a.do = func(ctx context.Context) error { return c.tabs.Do(ctx, step) }
+	return c.perform(ctx, a)
+}
+
+// dropHeld ends what an earlier step left held before the page is asked anything, since that may block it.
+func (c *call) dropHeld() {
+	if c.questions.now().Has(func(q consent.Question) bool {
+		return q.For == consent.Agent && len(q.Holds) > 0 && (q.Told || !q.Late)
+	}) {
+		c.questions.apply(consent.Moved{})
+	}
 }
 
 var errDialogOpen = api.Errorf(api.DialogOpen, "A native dialog is open. Answer it first, with the action dialog.")
 
 // mayReach judges the page before a step touches it. A step that only leaves the page needs no judgement.
-func (r *Run) mayReach(ctx context.Context, tab *chrome.Tab, step api.Step) error {
+func (c *call) mayReach(ctx context.Context, tab *chrome.Tab, step api.Step) error {
 	state := tab.Now()
-	if commands[step.Action] != nil {
-		if state.Dialog != nil && r.isCleared(tab) && step.Action != api.CloseTab {
+	if tabs.IsCommand(step.Action) {
+		if state.Dialog != nil && c.pages.isCleared(tab) && step.Action != api.CloseTab {
 			return errDialogOpen
 		}
 		return nil
 	}
 	// A numbered control belongs to a document that has been judged. A sign-in that came up over it would cover it.
-	if step.Element > 0 && step.Action != api.Press && !state.Blocked && r.isCleared(tab) {
+	if step.Element > 0 && step.Action != api.Press && !state.Blocked && c.pages.isCleared(tab) {
 		return nil
 	}
-	_, err := r.look(ctx, glimpse)
+	_, err := c.look(ctx, glimpse)
 	if errors.Is(err, errDialog) {
 		return errDialogOpen
 	}

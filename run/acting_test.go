@@ -12,6 +12,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/browser/tabs"
 )
 
 func TestTypingAndChoosing(t *testing.T) {
@@ -178,8 +179,8 @@ func TestADeviceHoldsInNewTabs(t *testing.T) {
 func TestEveryActionHasAWayToBeDone(t *testing.T) {
 	inStep := []string{api.Wait, api.Dialog, api.Ask, api.Eval}
 	for _, action := range api.Actions() {
-		if !act.IsInput(action) && commands[action] == nil && !slices.Contains(inStep, action) {
-			t.Errorf("%s needs a row in act/plan.go or in run/act.go", action)
+		if !act.IsInput(action) && !tabs.IsCommand(action) && !slices.Contains(inStep, action) {
+			t.Errorf("%s needs a row in act/plan.go or in internal/browser/tabs", action)
 		}
 	}
 }

@@ -223,7 +223,7 @@ func TestAskWaitsForTheOwnersWords(t *testing.T) {
 	s := onPage(t, `<button>Next</button>`)
 	asked := s.paused(s.act(api.Step{Action: api.Ask, Text: new("Which plan?")}), api.Asked)
 	s.paused(s.act(s.click("Next")), api.Asked)
-	go func() { _ = s.run.Answer(api.Reply{ID: asked.Question.ID, Approve: true, Text: "the blue one"}) }()
+	go func() { _ = s.run.Reply(api.Reply{ID: asked.Question.ID, Approve: true, Text: "the blue one"}) }()
 	s.ok(s.act(api.Step{Action: api.Wait}), "the blue one")
 }
 

@@ -15,18 +15,18 @@ import (
 const maxValue = 6000
 
 // eval evaluates an expression in the page's own world.
-func (r *Run) eval(ctx context.Context, c *call, tab *chrome.Tab, d deed, expression string) error {
-	if !r.owner.Policy.AllowEval {
+func (c *call) eval(ctx context.Context, tab *chrome.Tab, a *attempt) error {
+	if !c.owner.Policy.AllowEval {
 		return api.Errorf(api.Declined, "eval is off. Use the other actions, or ask the person to start roombrowser with --allow-eval.")
 	}
 	value := "undefined"
-	d.do = func(ctx context.Context) error {
+	a.do = func(ctx context.Context) error {
 		result, err := chrome.Do(ctx, tab, runtime.Evaluate, runtime.EvaluateParams{
-			Expression: expression, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
+			Expression: a.step.Typed(), ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
 		})
 		switch thrown := result.ExceptionDetails; {
 		case err != nil:
-			if refused(err) { // it navigated, or its value is no JSON
+			if chrome.Refused(err) { // it navigated, or its value is no JSON
 				return nil
 			}
 			return err
@@ -36,7 +36,7 @@ func (r *Run) eval(ctx context.Context, c *call, tab *chrome.Tab, d deed, expres
 		value = cmp.Or(string(result.Result.Value), string(result.Result.UnserializableValue), value)
 		return nil
 	}
-	if err := r.perform(ctx, c, d); err != nil {
+	if err := c.perform(ctx, a); err != nil {
 		return err
 	}
 	c.lines = append(c.lines, fence.Line("Value: "+fence.Clip(value, maxValue)))

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -26,22 +27,30 @@ const (
 	downloadWait   = 3 * time.Second // a longer download is named by a later answer
 )
 
+// files moves files between the run's workspace and its Chrome.
+type files struct {
+	run    string
+	owner  api.Caller
+	news   *news
+	saving sync.Mutex // downloads choose their names one at a time
+}
+
 // chromeIsHere reports whether the run's Chrome sees this machine's files.
-func (r *Run) chromeIsHere() bool {
-	if r.owner.Browser.Endpoint == "" {
+func (f *files) chromeIsHere() bool {
+	if f.owner.Browser.Endpoint == "" {
 		return true
 	}
-	u, err := url.Parse(r.owner.Browser.Endpoint)
+	u, err := url.Parse(f.owner.Browser.Endpoint)
 	return err == nil && site.IsLoopback(u.Hostname())
 }
 
 // uploadPath finds a file to upload. Links are followed first, so that none leads out of the workspace or to a hidden file.
-func (r *Run) uploadPath(name string) (string, error) {
-	if !r.chromeIsHere() {
+func (f *files) uploadPath(name string) (string, error) {
+	if !f.chromeIsHere() {
 		return "", api.Errorf(api.BadInput, "This run's Chrome is on another machine, which cannot read the workspace. Ask the person to upload the file.")
 	}
 	refusal := api.Errorf(api.BadInput, "file must name a file inside the workspace, with no part of its path starting with a dot. Put it there first.")
-	workspace, err := filepath.EvalSymlinks(r.owner.Workspace)
+	workspace, err := filepath.EvalSymlinks(f.owner.Workspace)
 	if err != nil {
 		return "", refusal
 	}
@@ -63,44 +72,42 @@ func (r *Run) uploadPath(name string) (string, error) {
 	return resolved, nil
 }
 
-// Downloaded moves a download into the workspace.
-func (e events) Downloaded(download chrome.Download) {
+// downloaded moves a download into the workspace.
+func (f *files) downloaded(download chrome.Download) {
 	if download.Ours {
 		defer os.Remove(download.Path)
 	}
 	saved, err := "", download.Err
-	if err == nil && !e.chromeIsHere() {
+	if err == nil && !f.chromeIsHere() {
 		err = errors.New("it stays on the machine that Chrome runs on")
 	}
 	if err == nil {
-		saved, err = e.saveDownload(download)
+		saved, err = f.saveDownload(download)
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err // its path holds the site's words
 	}
-	e.locked(func() {
-		if err != nil {
-			e.remark(fmt.Sprintf("A download was not saved: %v.", err))
-			return
-		}
-		e.news.files = append(e.news.files, saved)
-	})
+	if err != nil {
+		f.news.remark(fmt.Sprintf("A download was not saved: %v.", err))
+		return
+	}
+	f.news.addFile(saved)
 }
 
-func (r *Run) saveDownload(download chrome.Download) (string, error) {
+func (f *files) saveDownload(download chrome.Download) (string, error) {
 	source, err := os.Open(download.Path)
 	if err != nil {
 		return "", err
 	}
 	defer source.Close()
-	return r.saveFile(downloadFolder, download.Name, source)
+	return f.saveFile(downloadFolder, download.Name, source)
 }
 
 // saveFile writes a new file in a folder of the workspace, whole or not at all and never over another, and returns its path there.
-func (r *Run) saveFile(folder, name string, content io.Reader) (string, error) {
-	r.saving.Lock()
-	defer r.saving.Unlock()
-	root, err := os.OpenRoot(r.owner.Workspace)
+func (f *files) saveFile(folder, name string, content io.Reader) (string, error) {
+	f.saving.Lock()
+	defer f.saving.Unlock()
+	root, err := os.OpenRoot(f.owner.Workspace)
 	if err != nil {
 		return "", err
 	}
@@ -108,7 +115,7 @@ func (r *Run) saveFile(folder, name string, content io.Reader) (string, error) {
 	if err := root.MkdirAll(folder, 0o755); err != nil {
 		return "", err
 	}
-	partial := path.Join(folder, "."+r.id+".tmp")
+	partial := path.Join(folder, "."+f.run+".tmp")
 	file, err := root.Create(partial)
 	if err != nil {
 		return "", err
@@ -148,12 +155,12 @@ func plainName(name string) (stem, extension string) {
 }
 
 // awaitDownloads waits briefly for the downloads that a step began.
-func (r *Run) awaitDownloads(ctx context.Context, tab *chrome.Tab) {
+func (f *files) awaitDownloads(ctx context.Context, tab *chrome.Tab) {
 	ctx, cancel := context.WithTimeout(ctx, downloadWait)
 	defer cancel()
 	for state, changed := tab.State(); state.Downloads > 0; state, changed = tab.State() {
 		if ctx.Err() != nil {
-			r.locked(func() { r.remark("A download is still under way. A later answer names its file.") })
+			f.news.remark("A download is still under way. A later answer names its file.")
 			return
 		}
 		await(ctx, changed)

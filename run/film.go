@@ -15,6 +15,8 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/watch"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/tabs"
+	"github.com/roombrowser/roombrowser/internal/consent"
 	"github.com/roombrowser/roombrowser/internal/record"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/internal/record/picture"
@@ -28,13 +30,23 @@ const stillEcho = 200 * time.Millisecond
 // film is the recording of a run's video. Chrome's frames have one pixel per CSS pixel, which
 // blurs at 1080p, so they show only movement: whatever the video dwells on is a still of its own size.
 type film struct {
-	recorder *video.Recorder
-	stop     func()
-	plan     *act.Plan // of the latest act; only the call under way uses it
+	life       *life
+	run, dir   string
+	tabs       *tabs.Set
+	reader     *view.Reader
+	pages      *pages
+	masks      *masks
+	pictures   *pictures
+	screencast *screencast
+	questions  *questions
 
-	mu   sync.Mutex
-	deaf time.Time // frames until then would only blur a still
-	last []byte    // and so would this one again
+	plan *act.Plan // of the latest act; only the call under way uses it
+
+	mu         sync.Mutex
+	recorder   *video.Recorder // nil for a run without a video
+	stopFrames func()
+	deaf       time.Time // frames until then would only blur a still
+	last       []byte    // and so would this one again
 }
 
 func (f *film) deafen(d time.Duration) {
@@ -56,25 +68,22 @@ func formatOf(device chrome.Device) video.Format {
 	return video.Wide
 }
 
-func (r *Run) filming() (f *film) {
-	r.locked(func() { f = r.stage.film })
-	return f
+func (f *film) recording() *video.Recorder {
+	return guarded(&f.mu, func() *video.Recorder { return f.recorder })
 }
 
-func (r *Run) startFilm() error {
-	if r.filming() != nil {
+func (f *film) start() error {
+	if f.recording() != nil {
 		return nil
 	}
-	recorder, err := video.Record(r.config.Journal.Dir())
+	recorder, err := video.Record(f.dir)
 	if err != nil {
 		return err
 	}
-	f := &film{recorder: recorder}
 	f.deafen(pageWait) // until the first still: a frame of the blank tab may arrive after its page has been judged
-	f.stop = r.Frames(func(frame watch.Frame) {
-		var driven, withheld bool
-		r.locked(func() { driven, withheld = r.control.member != "", r.whyUnpictured() != "" })
-		if driven {
+	stop := f.screencast.watch(func(frame watch.Frame) {
+		withheld := f.pages.whyUnpictured() != ""
+		if f.questions.now().Driver != consent.Agent {
 			recorder.Wake()
 		}
 		f.mu.Lock()
@@ -84,96 +93,83 @@ func (r *Run) startFilm() error {
 		}
 		f.last = frame.JPEG
 	})
-	r.locked(func() { r.stage.film = f })
+	locked(&f.mu, func() { f.recorder, f.stopFrames = recorder, stop })
 	return nil
 }
 
-func (r *Run) cue(cue video.Cue) {
-	var f *film
-	r.locked(func() { f, cue.Caption = r.stage.film, r.stage.hide(cue.Caption) })
-	if f != nil {
-		f.recorder.Cue(cue)
+func (f *film) cue(cue video.Cue) {
+	if recorder := f.recording(); recorder != nil {
+		cue.Caption = f.masks.now().hide(cue.Caption)
+		recorder.Cue(cue)
 	}
 }
 
-// stageDeed gets the pictures ready for a step that is about to be done.
-func (r *Run) stageDeed(ctx context.Context, d *deed) {
-	r.hideDeed(ctx, d)
-	r.locked(func() { r.stage.pins = nil })
-	f := r.filming()
-	if f == nil {
+// announce shows a step that is about to be done.
+func (f *film) announce(ctx context.Context, a *attempt) {
+	recorder := f.recording()
+	if recorder == nil {
 		return
 	}
-	if d.plan != nil && d.plan == f.plan { // the approved rest of a step whose input has been shown
-		f.recorder.Wake()
+	if a.plan != nil && a.plan == f.plan { // the approved rest of a step whose input has been shown
+		recorder.Wake()
 		return
 	}
-	f.plan = d.plan
-	r.filmStill(false) // aiming may have scrolled
-	cue := video.Cue{Caption: d.entry.Line}
-	if plan := d.plan; plan != nil && plan.Spot != (picture.Box{}) {
-		cue.Spot, cue.Target, cue.Press = &plan.Spot, plan.Box, d.entry.Input.Action != api.Hover
-		cue.To = r.dropOf(ctx, *d.entry.Input, plan.To)
+	f.plan = a.plan
+	f.still(false) // aiming may have scrolled
+	cue := video.Cue{Caption: a.entry.Line}
+	if plan := a.plan; plan != nil && plan.Spot != (picture.Box{}) {
+		cue.Spot, cue.Target, cue.Press = &plan.Spot, plan.Box, a.step.Action != api.Hover
+		cue.To = f.dropOf(ctx, a.step, plan.To)
 	}
-	r.cue(cue)
+	f.cue(cue)
 }
 
 // dropOf is where a drag ends, or nil for another step.
-func (r *Run) dropOf(ctx context.Context, step api.Step, to view.Control) *picture.Box {
+func (f *film) dropOf(ctx context.Context, step api.Step, to view.Control) *picture.Box {
 	switch {
 	case step.Action != api.Drag:
 	case step.To == 0:
 		return &picture.Box{X: *step.X, Y: *step.Y}
 	case to.Frame != nil:
-		if glance, err := r.reader.Glance(ctx, to.Frame.Tab(), to); err == nil {
+		if glance, err := f.reader.Glance(ctx, to.Frame.Tab(), to); err == nil {
 			return &glance.Boxes[0]
 		}
 	}
 	return nil
 }
 
-// filmStep shows how a step that has just been recorded left the page.
-func (r *Run) filmStep(entry journal.Step) {
-	if entry.Pause == api.Asked {
-		r.cue(video.Cue{Caption: entry.Input.Typed()})
-	}
-	r.filmStill(entry.Kind != journal.Pause)
-}
-
-// filmStill adds a sharp picture of the page, or a card if the page may be in no record.
+// still adds a sharp picture of the page, or a card if the page may be in no record.
 // With outcome, the video dwells on it for as long as its step needs to be read.
-func (r *Run) filmStill(outcome bool) {
-	f := r.filming()
-	if f == nil {
+func (f *film) still(outcome bool) {
+	recorder := f.recording()
+	if recorder == nil {
 		return
 	}
-	r.awaitPicture(r.life)
-	var tab *chrome.Tab
-	var missing string
-	r.locked(func() { tab, missing = r.tabs.current, r.whyUnpictured() })
-	if missing == "" {
+	f.pictures.awaitFixed(f.life)
+	tab, missing := f.tabs.Current(), f.pages.whyUnpictured()
+	if missing == "" && tab != nil {
 		f.deafen(pageWait)
 		defer f.deafen(stillEcho)
-		jpeg, err := r.takeStill(tab)
-		if r.locked(func() { missing = r.whyUnpictured() }); err == nil && missing == "" {
-			f.recorder.Frame(jpeg, tab.Device().Width)
+		jpeg, err := f.takeStill(tab)
+		if missing = f.pages.whyUnpictured(); err == nil && missing == "" {
+			recorder.Frame(jpeg, tab.Device().Width)
 		}
 	}
 	if card := cards[missing]; card != "" {
 		f.deafen(stillEcho) // or a late frame of the page before would replace it
-		f.recorder.Card(card)
+		recorder.Card(card)
 	}
 	if outcome {
-		f.recorder.Dwell()
+		recorder.Dwell()
 	}
 }
 
-func (r *Run) takeStill(tab *chrome.Tab) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(r.life, pictureWait)
+func (f *film) takeStill(tab *chrome.Tab) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(f.life, pictureWait)
 	defer cancel()
 	device := tab.Device()
 	scale := formatOf(device).Scale(device.Width, device.Height)
-	jpeg, boxes, err := r.enlarge(ctx, tab, "jpeg", scale)
+	jpeg, boxes, err := f.masks.enlarge(ctx, tab, "jpeg", scale)
 	if err != nil {
 		return nil, err
 	}
@@ -183,40 +179,38 @@ func (r *Run) takeStill(tab *chrome.Tab) ([]byte, error) {
 	return picture.Mask(jpeg, boxes)
 }
 
-// stopFilm ends the recording, if there is one.
-func (r *Run) stopFilm() error {
-	var f *film
-	if r.locked(func() { f, r.stage.film = r.stage.film, nil }); f == nil {
+// stop ends the recording, if there is one.
+func (f *film) stop() error {
+	var recorder *video.Recorder
+	if locked(&f.mu, func() { recorder, f.recorder = f.recorder, nil }); recorder == nil {
 		return nil
 	}
-	f.stop()
-	return f.recorder.Close()
+	f.stopFrames()
+	return recorder.Close()
 }
 
-// saveVideo encodes what was recorded. The run has ended, so a failure is one of the video's checks.
-func (r *Run) saveVideo(ctx context.Context, closed *api.Closed, recording error) {
-	dir := r.config.Journal.Dir()
-	if !video.Recorded(dir) {
+// save encodes what was recorded. The run has ended, so a failure is one of the video's checks.
+func (f *film) save(ctx context.Context, closed *api.Closed, recording error, workspace string, place api.Stage, device chrome.Device) {
+	if !video.Recorded(f.dir) {
 		return
 	}
-	device, _ := deviceOf(r.setting.Device, r.setting.Viewport)
-	scratch := filepath.Join(dir, "video.mp4")
-	checks, err := video.Encode(ctx, r.stage.ffmpeg, dir, scratch, formatOf(device))
+	scratch := filepath.Join(f.dir, "video.mp4")
+	checks, err := video.Encode(ctx, place.FFmpeg, f.dir, scratch, formatOf(device))
 	if closed.Checks = checks; err == nil {
-		closed.Video, err = r.saveCopy(cmp.Or(r.stage.name, r.id)+".mp4", scratch)
+		closed.Video, err = saveCopy(scratch, workspace, place.Out, cmp.Or(place.Name, f.run)+".mp4")
 	}
 	if err = errors.Join(recording, err); err != nil {
 		closed.Checks = append(closed.Checks, api.Check{Name: "written", Detail: err.Error()})
 	}
 }
 
-func (r *Run) saveCopy(name, from string) (string, error) {
+func saveCopy(from, workspace, out, name string) (string, error) {
 	file, err := os.Open(from)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	folder, err := record.OpenFolder(r.owner.Workspace, r.stage.out)
+	folder, err := record.OpenFolder(workspace, out)
 	if err != nil {
 		return "", err
 	}

@@ -3,106 +3,67 @@ package run
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
+	"strings"
 
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
-	"github.com/roombrowser/roombrowser/internal/judge/guard"
+	"github.com/roombrowser/roombrowser/internal/consent"
 )
 
-// input aims a step at its control, judges it, and does it if it may be done.
-func (r *Run) input(ctx context.Context, c *call, tab *chrome.Tab, step api.Step, confirmed bool) error {
+// input aims a step at its control, has it judged, and does it if it may be done.
+func (c *call) input(ctx context.Context, tab *chrome.Tab, step api.Step) error {
 	aimed := step
 	if step.Action == api.Upload {
 		var err error
-		if aimed.File, err = r.uploadPath(step.File); err != nil {
+		if aimed.File, err = c.files.uploadPath(step.File); err != nil {
 			return err
 		}
 	}
-	plan, err := act.Prepare(ctx, tab, r.reader, aimed, func() { r.awaitPicture(ctx) })
+	plan, err := act.Prepare(ctx, tab, c.reader, aimed, func() { c.pictures.awaitFixed(ctx) })
 	if err != nil {
 		return err
 	}
-	if plan.Secret && !r.isOwnServer(plan.Evidence.URL) {
-		r.update(func() { r.raise(r.secretQuestion(plan)) })
-		return errPaused
+	a := newAttempt(step, plan, plan.Evidence)
+	if plan.Secret && !c.sites.isOwnServer(plan.Evidence.URL) {
+		return c.handOver(secretCard(a, tab))
 	}
-	d := deed{entry: entryOf(step, plan), watch: watchOf(step, plan.Evidence), plan: plan, do: plan.Do}
-	d.watch.plan = plan
-	if control := d.entry.Control; control != nil {
-		apart := r.reader.Apart(step.Element)
-		control.Under, control.Href, control.Nth = apart.Under, apart.Href, apart.Nth
+	if a.do = plan.Do; a.entry.Control != nil {
+		apart := c.reader.Apart(step.Element)
+		a.entry.Control.Under, a.entry.Control.Href, a.entry.Control.Nth = apart.Under, apart.Href, apart.Nth
 	}
-	if err := r.judge(ctx, c, &d, confirmed); err != nil {
+	if err := c.mayDo(ctx, tab, a); err != nil {
 		return err
 	}
-	return r.perform(ctx, c, d)
+	return c.perform(ctx, a)
 }
 
-// judge is the first net. It lets a step go on if it is harmless, or if its approval is there to be spent.
-func (r *Run) judge(ctx context.Context, c *call, d *deed, confirmed bool) (err error) {
-	w := d.watch
-	destination := webAddress(destinationOf(w.evidence))
-	if destination != nil && r.isBlocked(destination) {
-		return errBlockedSite
+// mayDo puts a step to the first net, and to consent if that stops it. It returns nil if the step is harmless,
+// or if an approval or a permission covers it.
+func (c *call) mayDo(ctx context.Context, tab *chrome.Tab, a *attempt) error {
+	k, err := firstNet{c.tabs, c.sites, c.questions, c.who.Advisor}.judge(ctx, tab, a)
+	if err = cmp.Or(err, context.Cause(ctx), c.mayStep()); err != nil { // judging takes a moment, in which a person may have stepped in
+		return err
 	}
-	var leaving string
-	r.locked(func() {
-		w.evidence.Title = r.title()
-		if destination != nil {
-			leaving = r.foreignSite(destination.String())
-		}
-	})
-	var q *question
-	trusted := r.isTrusted(w.evidence.URL)
-	switch verdict := guard.Before(w.evidence); {
-	case w.step.Action == api.Upload && !trusted:
-		q = newQuestion(api.Uploading, fmt.Sprintf("May the agent give this site the file %q?", w.step.File))
-	case verdict.Pause && !trusted:
-		q = irreversibleQuestion(verdict.Why)
-	case leaving != "":
-		q = leavingQuestion(leaving, "")
-	case !trusted && c.who.Advisor != nil && mayCommit(w.step.Action) && r.advised(ctx, c, w):
-		q = irreversibleQuestion("the room's model thinks that it cannot be undone")
+	if k == nil {
+		c.questions.apply(consent.Moved{})
+		return nil
 	}
-	r.update(func() {
-		if q == nil {
-			r.dropQuestion()
-			return
-		}
-		q.site = leaving
-		r.describeStep(q, w)
-		if _, err = r.require(q, c.who, confirmed); err == nil {
-			w.approved, d.entry.ApprovedBy = true, r.owner.Member
-		}
-	})
-	return err
-}
-
-func mayCommit(action string) bool {
-	return action != api.Hover && action != api.Scroll && action != api.Type
-}
-
-// advised asks the room's model about a step. A step that it has paused is not put to it again: it might change its mind.
-func (r *Run) advised(ctx context.Context, c *call, w *stepWatch) bool {
-	var again bool
-	r.locked(func() { _, again = r.askedAt[w.key()] })
-	description, _ := json.Marshal(w.evidence) // plain data always encodes
-	return again || c.who.Advisor.Irreversible(ctx, string(description))
-}
-
-// destinationOf is where a step's link or form leads, if it follows one.
-func destinationOf(step guard.Step) string {
-	control := step.Control
-	clicks := step.Action == api.Click || step.Action == api.DoubleClick
-	switch enter := step.Key == "Enter"; {
-	case control.Href != "" && (clicks || enter):
-		return control.Href
-	case control.Form == nil:
-	case control.Submits && (clicks || enter || step.Key == " "), enter && control.Tag == "input":
-		return cmp.Or(step.Submitter.Form, control.Form).Action
+	ruling := c.questions.judged(k, c.word())
+	if a.entry.Permission = ruling.permission; ruling.approved {
+		a.entry.ApprovedBy = c.owner.Member
 	}
-	return ""
+	return ruling.err
+}
+
+// handOver pauses for the person to do something on the page.
+func (c *call) handOver(k *card) error {
+	return c.questions.apply(consent.HandedOver{Question: k.question}, k).err
+}
+
+// ask hands the page to the person, with a request.
+func (c *call) ask(step api.Step) error {
+	k := newCard(api.Asked, strings.TrimSpace(step.Typed()))
+	k.attempt = &attempt{step: step}
+	return c.handOver(k)
 }

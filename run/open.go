@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/fence"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/consent"
 	"github.com/roombrowser/roombrowser/internal/judge/site"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/internal/record/video"
@@ -49,13 +51,11 @@ func deviceOf(name, viewport string) (chrome.Device, error) {
 // Open sends the run to an address, and gives it a tab if it has none.
 func (r *Run) Open(ctx context.Context, who api.Caller, args api.OpenArgs) api.Answer {
 	return r.serve(ctx, who, func(ctx context.Context, c *call) error {
-		c.head.Live = r.config.Live
-		r.locked(func() {
-			if len(r.story) == 0 { // also if it is refused: the engine then tells of its closing
-				r.notify(api.RunOpened, "")
-			}
-		})
-		if err := r.open(ctx, c, args); err != nil {
+		c.head.Live, c.confirmed = r.config.Live, true // it has no such argument, so the call's own repeat must do
+		if r.steps.count() == 0 {                      // also if it is refused: the engine then tells of its closing
+			r.steps.notify(api.Event{Type: api.RunOpened})
+		}
+		if err := c.open(ctx, args); err != nil {
 			return err
 		}
 		c.show(r.reader.Whole(c.page, 1))
@@ -63,30 +63,25 @@ func (r *Run) Open(ctx context.Context, who api.Caller, args api.OpenArgs) api.A
 	})
 }
 
-func (r *Run) open(ctx context.Context, c *call, args api.OpenArgs) error {
-	if err := cmp.Or(CheckOpen(args), r.mayStep()); err != nil {
+func (c *call) open(ctx context.Context, args api.OpenArgs) error {
+	if err := cmp.Or(CheckOpen(args), c.mayStep()); err != nil {
 		return err
 	}
 	address := site.Parse(args.URL)
-	if err := r.admit(c, address, true); err != nil {
+	if err := c.admit(address); err != nil {
 		return err
 	}
-	var device chrome.Device
+	c.questions.apply(consent.Moved{Away: true})
 	var err error
-	r.update(func() {
-		r.dropQuestion()
-		if args.Device != "" || args.Viewport != "" {
-			r.setting.Device, r.setting.Viewport = strings.ToLower(args.Device), args.Viewport
-		}
-		device, _ = deviceOf(r.setting.Device, r.setting.Viewport)
-		err = r.config.Journal.Set(r.setting)
-	})
-	r.awaitPicture(ctx)
+	if args.Device != "" || args.Viewport != "" {
+		err = c.settings.change(func(s *journal.Setting) { s.Device, s.Viewport = strings.ToLower(args.Device), args.Viewport })
+	}
+	c.pictures.awaitFixed(ctx)
 	if err == nil {
-		err = r.readyTab(ctx, device)
+		err = c.tabs.Ready(ctx, c.settings.device())
 	}
 	if err == nil {
-		err = r.setStage(ctx, args)
+		err = c.setStage(ctx, args)
 	}
 	if err != nil {
 		return err
@@ -95,5 +90,23 @@ func (r *Run) open(ctx context.Context, c *call, args api.OpenArgs) error {
 	defer cancel()
 	shown := site.Redact(address.String())
 	entry := journal.Step{Kind: journal.Open, Line: cmp.Or(fence.Clip(args.Caption, 300), "Opened "+shortAddress(shown)), Address: shown}
-	return r.perform(ctx, c, deed{entry: entry, watch: &stepWatch{unjudged: true}, do: func(ctx context.Context) error { return r.navigate(ctx, address.String()) }})
+	return c.perform(ctx, loading(entry, func(ctx context.Context) error { return c.tabs.Navigate(ctx, address.String()) }))
+}
+
+// admit adds the site of an address that the agent names itself. Under the strict guard a further one needs the owner.
+func (c *call) admit(address *url.URL) error {
+	switch {
+	case address == nil:
+		return errBadAddress
+	case c.sites.isBlocked(address):
+		return errBlockedSite
+	}
+	name := c.sites.foreign(address.String())
+	if name != "" && c.owner.Policy.Strict && len(c.settings.now().Sites) > 0 {
+		k := leavingCard(name)
+		k.Control = "Open " + shortAddress(site.Redact(address.String()))
+		return c.questions.judged(k, c.word()).err
+	}
+	c.sites.add(name)
+	return nil
 }

@@ -4,86 +4,81 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/roombrowser/roombrowser/act"
-	"github.com/roombrowser/roombrowser/internal/browser/chrome"
-	"github.com/roombrowser/roombrowser/internal/record/journal"
+	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/view"
 )
 
-// deed is a step that has been allowed.
-type deed struct {
-	entry journal.Step
-	watch *stepWatch
-	plan  *act.Plan // nil for a step without input
-	do    func(context.Context) error
-}
-
-// errCaught interrupts a step whose request or confirm() is being held.
-var errCaught = errors.New("something that the step set off waits for the owner")
-
-// perform does a step with the wire watched, lets the page settle, judges and reads it, and records the step.
-func (r *Run) perform(ctx context.Context, c *call, d deed) error {
-	r.awaitPicture(ctx)
-	r.stageDeed(ctx, &d)
-	err := r.underWatch(ctx, d.watch, func(ctx context.Context) error {
-		if d.plan != nil {
-			defer d.plan.HoldChoosers()()
+// perform does a step that has been allowed, with the wire watched. It lets the page settle, reads it, and records the step.
+func (c *call) perform(ctx context.Context, a *attempt) error {
+	c.pictures.awaitFixed(ctx)
+	c.masks.hideAttempt(ctx, a)
+	c.stage.clearPins()
+	c.film.announce(ctx, a)
+	caught, err := c.wire.watch(ctx, a, func(ctx context.Context) error {
+		if a.plan != nil {
+			defer a.plan.HoldChoosers()()
 		}
-		if err := d.do(ctx); err != nil && !movedOn(err) {
+		if err := a.do(ctx); err != nil && !movedOn(err) {
 			return err
 		}
-		return r.settle(ctx, c, d.plan)
+		return c.settle(ctx, a.plan)
 	})
-	var caught bool
-	r.locked(func() {
-		caught = r.question != nil && r.question.watch == d.watch && r.question.isCaught()
-		if caught {
-			r.question.entry = d.entry
-		}
-		if d.plan != nil {
-			r.remark(d.plan.Note)
-		}
-		err, r.news.refusal = cmp.Or(r.news.refusal, err), nil
-	})
-	switch {
-	case caught:
-		return errPaused
+	if a.plan != nil {
+		c.news.remark(a.plan.Note)
+	}
+	switch held := c.questions.heldOf(ctx, a); {
+	case held != nil:
+		return held
 	case errors.Is(err, context.DeadlineExceeded):
-		r.stopLoading()
-		return errors.Join(err, r.record(d.entry, nil))
+		c.tabs.StopLoading()
+		return errors.Join(err, c.record(a, nil))
+	case err != nil && ctx.Err() != nil: // the call was cancelled, and the input may well have been given
+		return errors.Join(err, c.record(a, nil))
 	case err != nil && !errors.Is(err, errCaught):
 		return err
 	}
-	return r.conclude(ctx, c, d)
+	if err = c.conclude(ctx, a); caught && c.did { // the step has happened, and what followed from it is held
+		c.questions.awaitGathered(ctx)
+		return cmp.Or(c.questions.pauseAt(isUnheard), err)
+	}
+	return err
 }
 
 // conclude reads the page after a step, while its picture is taken, and records the step.
-func (r *Run) conclude(ctx context.Context, c *call, d deed) error {
-	tab, err := r.tab()
+func (c *call) conclude(ctx context.Context, a *attempt) error {
+	tab, err := c.tabs.Need()
 	if err != nil {
-		return errors.Join(err, r.record(d.entry, nil))
+		return errors.Join(err, c.record(a, nil))
 	}
-	shot := r.shootStep(tab, d.plan)
-	page, err := r.look(context.WithoutCancel(ctx), view.Extent{Parts: 1, Unseen: c.more})
-	if now, gone := r.tab(); gone == nil && (now != tab || now.Now().Document != shot.document) {
-		shot = r.shootStep(now, d.plan)
+	shot := c.pictures.shootStep(tab, a.plan)
+	page, err := c.look(context.WithoutCancel(ctx), view.Extent{Parts: 1, Unseen: c.more})
+	if now := c.tabs.Current(); now != nil && (now != tab || now.Now().Document != shot.document) {
+		shot = c.pictures.shootStep(now, a.plan)
 	}
 	if err == nil {
 		c.page = page
 	}
-	c.did = err == nil || errors.Is(err, errPaused) || errors.Is(err, errDialog)
-	return cmp.Or(r.record(d.entry, shot), err)
+	c.did = err == nil || errors.Is(err, errPaused) || errors.Is(err, errDialog) || api.CodeOf(err) == api.Declined
+	return cmp.Or(c.record(a, shot), err)
+}
+
+// record adds a step to the journal. Its picture, if shot is not nil, follows when it has been taken.
+func (c *call) record(a *attempt, shot *shot) error {
+	entry, err := c.steps.add(a.entry)
+	if a.recorded.Store(int64(entry.N)); err == nil {
+		c.pictures.keep(entry.N, shot)
+	}
+	if shot != nil {
+		c.film.still(true)
+	}
+	return err
 }
 
 // settle waits for the current tab, and then for the one that takes its place if the step opened or closed a tab.
-func (r *Run) settle(ctx context.Context, c *call, plan *act.Plan) error {
-	for {
-		tab, err := r.tab()
-		if err != nil {
-			return nil // the look that follows says so
-		}
+func (c *call) settle(ctx context.Context, plan *act.Plan) (err error) {
+	for tab := c.tabs.Current(); tab != nil; tab = c.tabs.Current() { // with none, the look that follows says so
 		c.head.Loading, err = act.Settle(ctx, tab, plan)
 		if err == nil && plan != nil {
 			err = plan.Verify(ctx)
@@ -91,33 +86,10 @@ func (r *Run) settle(ctx context.Context, c *call, plan *act.Plan) error {
 		if err != nil && !movedOn(err) {
 			return err
 		}
-		if now, _ := r.tab(); now == tab && !tab.Now().Ended {
-			r.awaitDownloads(ctx, tab)
+		if c.tabs.Current() == tab && !tab.Now().Ended {
+			c.files.awaitDownloads(ctx, tab)
 			return nil
 		}
 	}
-}
-
-// afterglow is how long after its answer a step still answers for what the page sends.
-const afterglow = 1500 * time.Millisecond
-
-// underWatch runs a step while its requests are judged. A request that is held cancels the step's context.
-func (r *Run) underWatch(ctx context.Context, w *stepWatch, step func(context.Context) error) error {
-	ctx, interrupt := context.WithCancelCause(ctx)
-	defer interrupt(nil)
-	r.locked(func() {
-		w.interrupt, w.documents, r.watching, r.news.refusal = interrupt, map[*chrome.Tab]int{}, w, nil
-		for _, tab := range r.tabs.open {
-			tab.BeginStep()
-			w.documents[tab.Tab] = tab.Now().Document
-		}
-	})
-	defer r.locked(func() {
-		w.interrupt, w.until = nil, time.Now().Add(afterglow)
-		for _, tab := range r.tabs.open {
-			tab.EndStep()
-			w.interrupted = w.interrupted || tab.Now().Dialog != nil
-		}
-	})
-	return step(ctx)
+	return nil
 }

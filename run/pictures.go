@@ -8,6 +8,8 @@ import (
 
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/tabs"
+	"github.com/roombrowser/roombrowser/internal/consent"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/internal/record/picture"
 	"github.com/roombrowser/roombrowser/view"
@@ -16,11 +18,20 @@ import (
 // pictureWait bounds a picture: a minimised window may give none.
 const pictureWait = 4 * time.Second
 
-// album is the pictures of the run's steps that are on their way.
-type album struct {
-	latest *shot
+// pictures takes the picture of each step, and stores it in the journal without holding up an answer.
+type pictures struct {
+	life      *life
+	journal   *journal.Journal
+	tabs      *tabs.Set
+	reader    *view.Reader
+	pages     *pages
+	masks     *masks
+	questions *questions
+
+	mu     sync.Mutex
+	fixed  chan struct{} // the latest shot's
 	stored chan struct{} // closes when every picture so far is in the journal
-	last   []byte        // the latest that was stored
+	last   []byte        // the latest that was stored; only the job that stores uses it
 }
 
 // shot is a picture that is being taken. Its other fields may be read once taken is closed.
@@ -37,17 +48,21 @@ type shot struct {
 }
 
 // shoot starts to take a picture of the tab.
-func (r *Run) shoot(tab *chrome.Tab, control view.Control) *shot {
+func (p *pictures) shoot(tab *chrome.Tab, control view.Control) *shot {
 	s := &shot{fixed: make(chan struct{}), taken: make(chan struct{}), document: tab.Now().Document}
 	var finish func(context.Context) ([]byte, error)
-	if !r.isMasking() && !tab.Now().Blocked {
+	if masking := p.masks.now(); !masking.isMasking() && !masking.blackout && !tab.Now().Blocked {
 		finish = tab.BeginScreenshot()
 	}
 	go func() {
 		defer close(s.taken)
-		ctx, cancel := context.WithTimeout(r.life, pictureWait)
+		ctx, cancel := context.WithTimeout(p.life, pictureWait)
 		defer cancel()
-		glance, err := r.fix(ctx, s, tab, control, finish != nil)
+		var glance view.Glance
+		var err error
+		if fault := p.life.contain(func() { glance, err = p.fix(ctx, s, tab, control, finish != nil) }); fault != nil {
+			err = fault
+		}
 		if close(s.fixed); err != nil {
 			cancel()
 		}
@@ -55,25 +70,28 @@ func (r *Run) shoot(tab *chrome.Tab, control view.Control) *shot {
 			s.jpeg, s.err = finish(ctx)
 		}
 		if s.err = cmp.Or(err, s.err); s.err == nil {
-			s.box = glance.Boxes[0]
-			s.jpeg, s.err = picture.Mask(s.jpeg, glance.Secrets)
+			fault := p.life.contain(func() {
+				s.box = glance.Boxes[0]
+				s.jpeg, s.err = picture.Mask(s.jpeg, glance.Secrets)
+			})
+			s.err = cmp.Or(fault, s.err)
 		}
 	}()
 	return s
 }
 
 // fix returns once nothing that the page does can change the picture, with where things are on it.
-func (r *Run) fix(ctx context.Context, s *shot, tab *chrome.Tab, control view.Control, begun bool) (glance view.Glance, err error) {
+func (p *pictures) fix(ctx context.Context, s *shot, tab *chrome.Tab, control view.Control, begun bool) (glance view.Glance, err error) {
 	var glanceErr error
 	var glancing sync.WaitGroup
-	glancing.Go(func() { glance, glanceErr = r.reader.Glance(ctx, tab, control) })
+	glancing.Go(func() { glance, glanceErr = p.reader.Glance(ctx, tab, control) })
 	if begun {
 		err = act.FreshFrame(ctx, tab)
 	} else {
-		s.jpeg, err = r.maskedScreenshot(ctx, tab)
+		s.jpeg, err = p.masks.screenshot(ctx, tab)
 	}
 	if glancing.Wait(); glance.Asks || len(glance.Secrets) > 0 {
-		r.log.SawSecretField(tab)
+		p.pages.log.SawSecretField(tab)
 	}
 	if err = cmp.Or(err, glanceErr); err == nil && tab.Now().Document != s.document {
 		err = chrome.ErrNavigated // nobody has judged what it shows
@@ -81,20 +99,15 @@ func (r *Run) fix(ctx context.Context, s *shot, tab *chrome.Tab, control view.Co
 	return glance, err
 }
 
-func (r *Run) isMasking() (masking bool) {
-	r.locked(func() { masking = r.stage.isMasking() || r.stage.blackout })
-	return masking
-}
-
 // shootStep starts the picture of the page after a step. The next step's input waits until it is fixed.
-func (r *Run) shootStep(tab *chrome.Tab, plan *act.Plan) *shot {
+func (p *pictures) shootStep(tab *chrome.Tab, plan *act.Plan) *shot {
 	var control view.Control
 	if plan != nil {
 		control = plan.Control
 	}
-	s := r.shoot(tab, control)
+	s := p.shoot(tab, control)
 	s.plan = plan
-	r.locked(func() { r.album.latest = s })
+	locked(&p.mu, func() { p.fixed = s.fixed })
 	return s
 }
 
@@ -111,79 +124,89 @@ func (s *shot) marks() []picture.Mark {
 	return nil
 }
 
-// whyUnpictured says why the current page may be in no record, or is "". The caller holds the lock.
-func (r *Run) whyUnpictured() string {
-	switch tab := r.tabs.current; {
-	case tab == nil:
-		return journal.MissingFailed
-	case r.isPrivate():
-		return journal.MissingSignIn
-	case r.foreignSite(tab.Now().URL) != "":
-		return journal.MissingWithheld
-	case tab.Now().Blocked:
-		return journal.MissingDialog
-	case !r.judged.isOf(tab):
-		return journal.MissingFailed
-	}
-	return ""
-}
-
-// keepPicture stores step n's picture in the background, if the page may be pictured. The caller holds the lock.
-func (r *Run) keepPicture(n int, s *shot) {
-	missing := r.whyUnpictured()
-	// A page that waits for the owner cannot be asked for a picture, and still looks as it did.
-	waits := missing == journal.MissingDialog && r.question != nil && r.question.isCaught()
-	earlier, stored := r.album.stored, make(chan struct{})
-	if !r.spawn(func() {
+// inOrder runs a job in the background, once the pictures before it have been stored. first runs at once.
+func (p *pictures) inOrder(first, then func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	earlier, stored := p.stored, make(chan struct{})
+	if p.life.spawn(func() {
 		defer close(stored)
-		if earlier != nil {
+		if first(); earlier != nil {
 			<-earlier
 		}
-		r.storePicture(n, s, missing, waits)
+		then()
 	}) {
-		return
+		p.stored = stored
 	}
-	r.album.stored = stored
 }
 
-// storePicture runs for one step at a time. A picture that cannot be stored is recorded as missing.
-func (r *Run) storePicture(n int, s *shot, missing string, asBefore bool) {
+// keep stores step n's picture in the background, if the page may be pictured.
+func (p *pictures) keep(n int, s *shot) {
+	missing := p.pages.whyUnpictured()
+	// A page that waits for the owner cannot be asked for a picture, and still looks as it did.
+	waits := missing == journal.MissingDialog && p.questions.now().Has(func(q consent.Question) bool { return len(q.Holds) > 0 })
+	p.inOrder(func() {}, func() { p.store(n, s, missing, waits) })
+}
+
+// takeNow pictures step n, which no call is waiting for. of is the attempt whose control is marked, or nil.
+func (p *pictures) takeNow(n int, of *attempt) { p.takeAside(n, of, false) }
+
+// takeSettled is takeNow once the page has done what a person set off.
+func (p *pictures) takeSettled(n int, of *attempt) { p.takeAside(n, of, true) }
+
+func (p *pictures) takeAside(n int, of *attempt, settle bool) {
+	tab, fixed := p.tabs.Current(), make(chan struct{})
+	if tab == nil || p.life.Err() != nil {
+		return
+	}
+	var s *shot
+	var missing string
+	locked(&p.mu, func() { p.fixed = fixed })
+	p.inOrder(func() {
+		defer close(fixed)
+		ctx, cancel := context.WithTimeout(p.life, pictureWait)
+		defer cancel()
+		if settle {
+			_, _ = act.Settle(ctx, tab, nil)
+		}
+		if s = p.shoot(tab, of.control()); of != nil {
+			s.plan = of.plan
+		}
+		_, _, _ = p.pages.survey(ctx, tab, glimpse) // a page that could not be judged is not pictured
+		missing = p.pages.whyUnpictured()
+		<-s.fixed
+	}, func() { p.store(n, s, missing, missing == journal.MissingDialog && !settle) })
+}
+
+// store runs for one step at a time. A picture that cannot be stored is recorded as missing.
+func (p *pictures) store(n int, s *shot, missing string, asBefore bool) {
 	if missing == "" && s != nil {
 		if <-s.taken; s.err == nil {
-			r.album.last = s.jpeg
-			_ = r.config.Journal.Attach(n, s.jpeg, s.marks())
+			p.last = s.jpeg
+			_ = p.journal.Attach(n, s.jpeg, s.marks())
 			return
 		}
 	}
-	if asBefore && r.album.last != nil {
-		_ = r.config.Journal.Attach(n, r.album.last, nil)
+	if asBefore && p.last != nil {
+		_ = p.journal.Attach(n, p.last, nil)
 		return
 	}
-	r.album.last = nil
-	_ = r.config.Journal.Miss(n, cmp.Or(missing, journal.MissingFailed))
+	p.last = nil
+	_ = p.journal.Miss(n, cmp.Or(missing, journal.MissingFailed))
 }
 
-// awaitPicture waits until the latest step's picture is fixed, so that it shows nothing of the next step.
-func (r *Run) awaitPicture(ctx context.Context) {
-	var latest *shot
-	r.locked(func() { latest = r.album.latest })
-	if latest != nil {
-		await(ctx, latest.fixed)
-	}
-}
+// awaitFixed waits until the latest step's picture is fixed, so that it shows nothing of the next step.
+func (p *pictures) awaitFixed(ctx context.Context) { p.await(ctx, &p.fixed) }
 
-// awaitAlbum waits until every picture is in the journal.
-func (r *Run) awaitAlbum(ctx context.Context) {
-	var stored chan struct{}
-	r.locked(func() { stored = r.album.stored })
-	if stored != nil {
-		await(ctx, stored)
-	}
-}
+// awaitAll waits until every picture is in the journal.
+func (p *pictures) awaitAll(ctx context.Context) { p.await(ctx, &p.stored) }
 
-func await(ctx context.Context, done <-chan struct{}) {
-	select {
-	case <-done:
-	case <-ctx.Done():
+func (p *pictures) await(ctx context.Context, which *chan struct{}) {
+	if done := guarded(&p.mu, func() chan struct{} { return *which }); done != nil {
+		select {
+		case <-done:
+		case <-ctx.Done():
+		case <-p.life.Done():
+		}
 	}
 }

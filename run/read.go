@@ -7,6 +7,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/find"
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/consent"
 	"github.com/roombrowser/roombrowser/view"
 )
 
@@ -27,20 +28,23 @@ func (r *Run) View(ctx context.Context, who api.Caller, args api.ViewArgs) api.A
 		if args.Part < 0 {
 			return errNoSuchPart
 		}
+		if err := c.questions.pauseAt(func(q consent.Question) bool { return isUnheard(q) && q.Caught }); err != nil {
+			return err
+		}
 		args.Part = max(args.Part, 1)
 		if args.Show != "" {
-			return r.inspect(ctx, c, args)
+			return c.inspect(ctx, args)
 		}
-		page, err := r.look(ctx, view.Extent{Parts: args.Part})
+		page, err := c.look(ctx, view.Extent{Parts: args.Part})
 		if err != nil {
 			return err
 		}
-		text := r.reader.Whole(page, args.Part)
+		text := c.reader.Whole(page, args.Part)
 		if len(text.Lines) == 0 {
 			return errNoSuchPart
 		}
 		if args.Screenshot {
-			if c.shot, err = r.screenshot(ctx); err != nil {
+			if c.shot, err = c.screenshot(ctx); err != nil {
 				return err
 			}
 		}
@@ -50,17 +54,17 @@ func (r *Run) View(ctx context.Context, who api.Caller, args api.ViewArgs) api.A
 }
 
 // screenshot pictures the page that has just been looked at.
-func (r *Run) screenshot(ctx context.Context) ([]byte, error) {
+func (c *call) screenshot(ctx context.Context) ([]byte, error) {
 	for {
-		tab, err := r.tab()
+		tab, err := c.tabs.Need()
 		if err != nil {
 			return nil, err
 		}
-		shot := r.shoot(tab, view.Control{})
+		shot := c.pictures.shoot(tab, view.Control{})
 		if <-shot.taken; !movedOn(shot.err) {
 			return shot.jpeg, shot.err
 		}
-		if _, err := r.look(ctx, glimpse); err != nil {
+		if _, err := c.look(ctx, glimpse); err != nil {
 			return nil, err
 		}
 	}
@@ -72,7 +76,7 @@ func (r *Run) Find(ctx context.Context, who api.Caller, args api.FindArgs) api.A
 		if what := strings.TrimSpace(args.What); what == "" || len(what) > maxDescription {
 			return api.Errorf(api.BadInput, "what must describe a control in a few words, such as \"the search box\".")
 		}
-		page, err := r.look(ctx, view.Extent{})
+		page, err := c.look(ctx, view.Extent{})
 		if err != nil {
 			return err
 		}
@@ -82,7 +86,7 @@ func (r *Run) Find(ctx context.Context, who api.Caller, args api.FindArgs) api.A
 			best = append(best, numbers[match.Index])
 		}
 		if c.lines = page.Lines(best...); len(best) == 0 {
-			r.locked(func() { r.remark("Nothing fits. Try other words, or browser_view.") })
+			c.news.remark("Nothing fits. Try other words, or browser_view.")
 		}
 		if who.Advisor != nil && len(best) > 1 {
 			c.lines = reorder(c.lines, who.Advisor.Rank(ctx, args.What, c.lines))

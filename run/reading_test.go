@@ -21,7 +21,7 @@ func body(answer api.Answer) []string {
 
 func (s *stage) evaluate(expression string) {
 	s.Helper()
-	tab, _ := s.run.tab()
+	tab, _ := s.run.tabs.Need()
 	if _, err := tab.Main().Evaluate(s.Context(), expression); err != nil {
 		s.Fatal(err)
 	}

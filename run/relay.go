@@ -3,129 +3,185 @@ package run
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/watch"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
-	"github.com/roombrowser/roombrowser/internal/judge/guard"
+	"github.com/roombrowser/roombrowser/internal/browser/tabs"
+	"github.com/roombrowser/roombrowser/internal/consent"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
 )
 
 const (
 	maxQueuedInput = 1024            // past it, a controller's input is dropped
 	inputWait      = 2 * time.Second // for the page to take one input
-
-	// handOver is queued behind a controller's last input.
-	handOver = "hand over"
 )
 
-type personsInput struct {
-	watch.Input
-	member string
+// relay passes people's input to the current tab, in order, for as long as the run lives.
+type relay struct {
+	life       *life
+	tabs       *tabs.Set
+	steps      *steps
+	pictures   *pictures
+	screencast *screencast
+	wire       *wire
+	questions  *questions
+
+	jobs chan func(context.Context, *chrome.Tab)
+
+	// Only the relay's goroutine uses these.
+	hand    act.Hand
+	members *members
+	pressed bool // since the options were last listed
+
+	handing  sync.Mutex // control changes hands one at a time
+	takeover int        // its step, whose picture is taken when it ends
+
+	mu      sync.Mutex
+	options []string // of the native select that the controller has opened
 }
 
-// Input queues the controller's input.
-func (r *Run) Input(in watch.Input) {
-	r.locked(func() { r.enqueue(personsInput{in, r.control.member}) })
-}
-
-func (r *Run) enqueue(in personsInput) {
-	select {
-	case r.inputs <- in:
-	default:
+func newRelay(r *Run) *relay {
+	y := &relay{
+		life: r.life, tabs: r.tabs, steps: r.steps, pictures: r.pictures, screencast: r.screencast, wire: r.wire, questions: r.questions,
+		jobs: make(chan func(context.Context, *chrome.Tab), maxQueuedInput+consent.MaxQuestions),
+		members: &members{
+			net: firstNet{tabs: r.tabs, sites: r.sites, questions: r.questions}, reader: r.reader, pages: r.pages, wire: r.wire,
+			questions: r.questions, steps: r.steps, masks: r.masks, pictures: r.pictures,
+		},
 	}
+	r.life.spawn(y.serve)
+	return y
 }
 
-// relayInput passes people's input to the current tab, in order, for as long as the run lives.
-func (r *Run) relayInput() {
-	var hand act.Hand
-	var pressed bool // since the options were last listed
+func (y *relay) serve() {
 	for {
 		select {
-		case <-r.life.Done():
+		case <-y.life.Done():
 			return
-		case in := <-r.inputs:
-			tab, err := r.tab()
-			if err != nil {
-				continue
+		case job := <-y.jobs:
+			if tab := y.tabs.Current(); tab != nil {
+				_ = y.life.contain(func() { y.do(job, tab) })
 			}
-			ctx, cancel := context.WithTimeout(r.life, inputWait)
-			r.relay(ctx, &hand, tab, in)
-			if pressed = pressed || in.Action == "up"; pressed && len(r.inputs) == 0 && !tab.Navigating() {
-				pressed = false
-				r.offerOptions(hand.Options(ctx, tab))
-			}
-			cancel()
 		}
 	}
 }
 
-// relay passes on one input. A person sees for themselves when one has no effect.
-func (r *Run) relay(ctx context.Context, hand *act.Hand, tab *chrome.Tab, in personsInput) {
-	r.locked(func() { hand.Scale = r.audience.scale })
-	switch {
-	case in.Type == "focus":
-		tab.Raise()
-	case in.Type == handOver:
-		hand.LetGo(tab)
-	case in.member != r.owner.Member && !r.watchGuest(ctx, tab, in):
-	case in.Type == "dialog":
+func (y *relay) do(job func(context.Context, *chrome.Tab), tab *chrome.Tab) {
+	ctx, cancel := context.WithTimeout(y.life, inputWait)
+	defer cancel()
+	y.hand.Scale = y.screencast.frameScale()
+	if job(ctx, tab); y.pressed && len(y.jobs) == 0 && !tab.Navigating() {
+		y.pressed = false
+		y.offer(y.hand.Options(ctx, tab))
+	}
+}
+
+func (y *relay) enqueue(job func(context.Context, *chrome.Tab)) {
+	select {
+	case y.jobs <- job:
+	default:
+	}
+}
+
+// handTo changes who drives, and makes a step of a takeover.
+func (y *relay) handTo(change consent.Drives) {
+	y.handing.Lock()
+	defer y.handing.Unlock()
+	if y.questions.now().Driver == change.Member || y.life.Err() != nil {
+		return
+	}
+	y.offer(nil)
+	y.enqueue(func(_ context.Context, tab *chrome.Tab) { y.hand.LetGo(tab) })
+	if y.takeover > 0 {
+		y.pictures.takeSettled(y.takeover, nil)
+	}
+	y.takeover = 0
+	y.questions.apply(change)
+	if member := change.Member; member != consent.Agent && y.steps.count() < maxSteps {
+		if entry, err := y.steps.add(journal.Step{Kind: journal.Takeover, By: member, Line: member + " took over"}); err == nil {
+			y.takeover = entry.N
+		}
+	}
+}
+
+// input queues one input of the controller's. The owner's counts at once, before any answer that they send next.
+func (y *relay) input(in watch.Input) {
+	state := y.questions.now()
+	if len(y.jobs) >= maxQueuedInput {
+		return
+	}
+	if state.Driver == state.Owner && reachesPage(in) {
+		if y.wire.forget(); in.Type != "dialog" || !state.Has(holdsConfirm) { // their answer to that ends its question by itself
+			y.questions.apply(consent.Acted{Member: state.Owner})
+		}
+	}
+	y.enqueue(func(ctx context.Context, tab *chrome.Tab) {
+		if in.Type == "focus" {
+			tab.Raise()
+		} else if state.Driver == state.Owner || y.members.admit(ctx, tab, state.Driver, in) {
+			y.pass(ctx, tab, in)
+		}
+	})
+}
+
+// give queues a member's step that the owner has approved.
+func (y *relay) give(k *card) {
+	y.enqueue(func(_ context.Context, tab *chrome.Tab) {
+		ctx, cancel := context.WithTimeout(y.life, pageWait)
+		defer cancel()
+		y.members.give(ctx, tab, k)
+	})
+}
+
+// pass gives the page one input. A person sees for themselves when one has no effect.
+func (y *relay) pass(ctx context.Context, tab *chrome.Tab, in watch.Input) {
+	y.pressed = y.pressed || in.Action == "up"
+	switch in.Type {
+	case "dialog":
 		tab.Answer(in.Accept, in.User, in.Text)
-	case in.Type == api.Back, in.Type == api.Forward, in.Type == api.Reload:
-		_ = commands[in.Type](r, ctx, api.Step{Action: in.Type})
-		r.offerOptions(nil)
-	case in.Type == "choose":
-		_ = hand.Choose(ctx, tab, in.Index)
-		r.offerOptions(nil)
+	case api.Back, api.Forward, api.Reload:
+		_ = y.tabs.Do(ctx, api.Step{Action: in.Type})
+		y.offer(nil)
+	case "choose":
+		_ = y.hand.Choose(ctx, tab, in.Index)
+		y.offer(nil)
 	default:
 		// A click must arrive before the keys that follow it: they take different ways into a frame.
-		if reply := hand.Move(tab, in.Input); reply != nil && in.Action == "up" {
+		if reply := y.hand.Move(tab, in); reply != nil && in.Action == "up" {
 			_ = tab.Await(ctx, reply, nil)
 		}
 	}
 }
 
-// offerOptions shows the controller the options of an open native select, whose popup is in no frame.
-func (r *Run) offerOptions(options []string) {
-	var same bool
-	if r.locked(func() { same = r.control.member == "" || slices.Equal(options, r.control.options) }); !same {
-		r.update(func() { r.control.options = options })
+// offer shows the controller the options of an open native select, whose popup is in no frame.
+func (y *relay) offer(options []string) {
+	if y.questions.now().Driver == consent.Agent {
+		options = nil
+	}
+	if !slices.Equal(options, y.offered()) {
+		locked(&y.mu, func() { y.options = options })
+		y.life.tell()
 	}
 }
 
-// watchGuest has the wire watched for the input of a member who is not the owner, and says whether it may go on.
-// The watch outlasts their control, or handing back at once would get a request past the owner.
-func (r *Run) watchGuest(ctx context.Context, tab *chrome.Tab, in personsInput) (allowed bool) {
-	r.locked(func() {
-		overtaken := r.control.member == r.owner.Member                                       // it would now pass for the owner's own
-		confirming := in.Type == "dialog" && r.question.isOpen() && r.question.confirm != nil // the agent's confirm() is the owner's to answer
-		allowed = in.member != "" && !overtaken && !confirming && (!r.isPrivate() || in.Type == api.Back)
-	})
-	if !allowed || in.Action == "move" || in.Type == "wheel" {
-		return allowed
+func (y *relay) offered() []string { return guarded(&y.mu, func() []string { return y.options }) }
+
+func holdsConfirm(q consent.Question) bool { return q.Confirm && len(q.Holds) > 0 }
+
+// reachesPage reports whether an input may change the page. Looking around does not: pointing, scrolling,
+// a modifier alone, or letting go of what was pressed.
+func reachesPage(in watch.Input) bool {
+	switch in.Type {
+	case "wheel", "focus":
+		return false
+	case "mouse":
+		return in.Action == "down"
+	case "key":
+		return in.Action != "up" && !slices.Contains([]string{"Shift", "Control", "Alt", "Meta"}, in.Key)
 	}
-	w := &stepWatch{evidence: guard.Step{Action: "person", URL: tab.Now().URL}, byPerson: true}
-	if step, ok := stepOf(in.Input, tab.Device()); ok {
-		if plan, err := act.Prepare(ctx, tab, r.reader, step, nil); err == nil {
-			w.step, w.evidence, w.plan = step, plan.Evidence, plan
-		}
-	}
-	w.until, w.documents = time.Now().Add(2*afterglow), map[*chrome.Tab]int{tab: tab.Now().Document}
-	r.locked(func() {
-		if before := r.watching; w.plan == nil && before.caused(tab) && before.byPerson && !before.approved {
-			before.until = w.until // the press before it says more
-		} else {
-			r.watching = w
-		}
-	})
 	return true
-}
-
-// stepOf is the step that an input amounts to, if it can press a control.
-func stepOf(in watch.Input, device chrome.Device) (step api.Step, ok bool) {
-	if in.Type == "mouse" {
-		return api.Step{Action: api.Click, X: new(in.X * float64(device.Width)), Y: new(in.Y * float64(device.Height))}, in.Action == "down"
-	}
-	return api.Step{Action: api.Press, Key: in.Key}, in.Action == "down" && (in.Key == "Enter" || in.Key == "Delete")
 }

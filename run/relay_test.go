@@ -76,9 +76,9 @@ func TestAMemberCannotSlipARequestPastTheOwner(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := onPage(t, `<form method=post action=/orders><button `+fillsThePage+`>Place order</button></form>`)
 			slip(s)
-			s.stateBecomes("the owner is asked", func(state watch.State) bool { return state.Pause != nil && state.Pause.Kind == api.Irreversible })
+			held := s.asked("linh")
 			s.sent("POST", 0)
-			s.owner(true)
+			s.answer(held, true)
 			s.sent("POST", 1)
 		})
 	}

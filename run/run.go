@@ -1,15 +1,17 @@
-// Package run is the life of one run: its tabs, steps, sites, pauses and approvals, who drives it, and its journal.
+// Package run is the life of one run. It takes each call through its stages (read, judge, consent, act, record),
+// and gives the run's audience its state and frames.
 package run
 
 import (
 	"context"
+	"log/slog"
 	"net/url"
-	"sync"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/api/watch"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/internal/browser/extract"
+	"github.com/roombrowser/roombrowser/internal/browser/tabs"
+	"github.com/roombrowser/roombrowser/internal/consent"
 	"github.com/roombrowser/roombrowser/internal/record"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/view"
@@ -25,91 +27,88 @@ type Config struct {
 
 	// Prepare, if set, is given each blank tab that the run opens, before its first page.
 	Prepare func(context.Context, *chrome.Tab) error
+
+	// Permissions, if set, keeps those that outlast a run. Neither method may wait for anything but the disk.
+	Permissions interface {
+		List(member string) []api.Permission
+		Add(api.Permission) error
+	}
+
+	// Log, if set, is told of the run's own faults.
+	Log *slog.Logger
 }
 
 // Run is one member's tabs in one room, with its steps.
 //
-// The agent's calls take turns. Chrome's events and the audience come at any time, and hold mu only briefly:
-// nothing waits for Chrome or for a person while holding it.
+// It only holds its parts together. Each has its own state and lock, and none waits for Chrome or for a person
+// while it holds that. The agent's calls take turns; Chrome's events and the audience come at any time.
 type Run struct {
 	config Config
 	id     string
 	owner  api.Caller
-	reader *view.Reader
-	log    extract.Log
 	turn   chan struct{} // held by the call that is under way
+	life   *life
 
-	life       context.Context // ends with the run
-	end        context.CancelFunc
-	background sync.WaitGroup
-	inputs     chan personsInput
-	saving     sync.Mutex // downloads choose their names one at a time
+	// Reading.
+	tabs   *tabs.Set
+	reader *view.Reader
+	pages  *pages
+	log    *extract.Log
 
-	mu         sync.Mutex
-	changed    chan struct{}
-	setting    journal.Setting
-	tabs       tabs
-	judged     judgement
-	signIn     *watch.Pause // while the page is a sign-in that the agent has been told of
-	signInTold bool
-	passkey    bool // the page waits for one
-	question   *question
-	askedAt    map[string]*api.Turn // by question key, the room's turn in which it was first asked
-	watching   *stepWatch
-	news       news
-	story      []watch.Step
-	album      album
-	audience   audience
-	control    control
-	stage      staging
+	// Judging and consent.
+	sites     *sites
+	wire      *wire
+	questions *questions
+
+	// Recording.
+	settings *settings
+	steps    *steps
+	masks    *masks
+	pictures *pictures
+	film     *film
+	files    *files
+	stage    *staging
+
+	// Telling the agent and the audience, and hearing from people.
+	news       *news
+	screencast *screencast
+	relay      *relay
 }
 
 // New makes a run. It has no tab until Open.
 func New(config Config) *Run {
-	header, setting := config.Journal.Header(), config.Journal.Setting()
-	r := &Run{
-		config: config, id: header.Run, owner: header.Caller, setting: setting,
-		reader: view.NewReader(setting.NextRef), turn: make(chan struct{}, 1), inputs: make(chan personsInput, maxQueuedInput),
-		changed: make(chan struct{}), askedAt: map[string]*api.Turn{},
+	header := config.Journal.Header()
+	r := &Run{config: config, id: header.Run, owner: header.Caller, turn: make(chan struct{}, 1), log: new(extract.Log), stage: new(staging)}
+	r.settings = &settings{journal: config.Journal}
+	r.news = newNews(r.settings)
+	r.life = newLife(r.id, config.Log, r.news)
+	r.tabs = tabs.NewSet(r.openBlank, r.life.tell)
+	r.reader = view.NewReader(r.settings.now().NextRef)
+	r.sites = &sites{policy: r.owner.Policy, forbidden: config.Forbidden, settings: r.settings}
+	r.masks = &masks{life: r.life, reader: r.reader}
+	r.files = &files{run: r.id, owner: r.owner, news: r.news}
+	r.steps = newSteps(config, r.life, r.tabs, r.masks)
+	r.questions = newQuestions(config, r.life, r.sites, r.steps, r.news)
+	r.pages = &pages{life: r.life, tabs: r.tabs, reader: r.reader, log: r.log, sites: r.sites, questions: r.questions}
+	r.pictures = &pictures{life: r.life, journal: config.Journal, tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks, questions: r.questions}
+	r.wire = &wire{life: r.life, tabs: r.tabs, sites: r.sites, pages: r.pages, questions: r.questions, news: r.news}
+	r.screencast = &screencast{life: r.life, tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks}
+	r.film = &film{life: r.life, run: r.id, dir: config.Journal.Dir(), tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks, pictures: r.pictures, screencast: r.screencast, questions: r.questions}
+	r.relay = newRelay(r)
+	r.questions.hooks = hooks{picture: r.pictures.takeNow, released: r.wire.extend, dropped: r.wire.fail, give: r.relay.give}
+	if r.settings.now().Stopped {
+		r.questions.stop(true)
 	}
-	r.life, r.end = context.WithCancel(context.Background())
-	for _, step := range config.Journal.Steps() {
-		r.story = append(r.story, storyLine(step))
-	}
-	r.background.Go(r.relayInput)
 	return r
-}
-
-// update changes the run under its lock, and tells those who wait for a change.
-func (r *Run) update(change func()) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	change()
-	close(r.changed)
-	r.changed = make(chan struct{})
-}
-
-// locked reads or changes what nobody waits for.
-func (r *Run) locked(do func()) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	do()
 }
 
 // Info describes the run without any of its page's text.
 func (r *Run) Info() api.RunInfo {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	info := api.RunInfo{Run: r.id, Member: r.owner.Member, Room: r.owner.Room, Origin: r.origin(), Steps: len(r.story), Live: r.config.Live}
-	if pause := r.waitingPause(); pause != nil {
-		info.Pause = pause.Kind
+	info := api.RunInfo{Run: r.id, Member: r.owner.Member, Room: r.owner.Room, Origin: originOfTab(r.tabs.Current()), Steps: r.steps.count(), Live: r.config.Live}
+	if q, waits := r.questions.now().Find(consent.Question.IsOpen); waits {
+		info.Pause = q.Kind
 	}
 	return info
-}
-
-// notify tells the engine of an event. The caller holds the lock.
-func (r *Run) notify(event, kind string) {
-	r.config.Notify(api.Event{Type: event, Run: r.id, Member: r.owner.Member, Room: r.owner.Room, Step: len(r.story), Kind: kind, Origin: r.origin()})
 }
 
 // Close writes the run's records and ends it. After an error the run is still open.
@@ -122,44 +121,35 @@ func (r *Run) Close(ctx context.Context, args api.CloseArgs) (api.Closed, error)
 		return api.Closed{}, err
 	}
 	defer r.endTurn()
-	r.SetController("")
-	r.awaitAlbum(ctx)
-	r.filmStill(false)
-	options.Out, options.Name = r.stage.out, r.stage.name
+	r.LoseController()
+	r.questions.apply(consent.Ended{Closed: true})
+	r.pictures.awaitAll(ctx)
+	r.film.still(false)
+	place := r.stage.place()
+	options.Out, options.Name = place.Out, place.Name
 	closed, err := record.Write(r.config.Journal, options)
 	if err != nil {
 		return api.Closed{}, err
 	}
-	r.locked(func() { r.notify(api.RunClosed, "") })
-	recording := r.stopFilm()
+	r.steps.notify(api.Event{Type: api.RunClosed})
+	recording := r.film.stop()
 	r.stop()
-	r.saveVideo(context.WithoutCancel(ctx), &closed, recording)
+	r.film.save(context.WithoutCancel(ctx), &closed, recording, r.owner.Workspace, place, r.settings.device())
 	_ = r.config.Journal.Remove() // if it stays, the next engine closes the run again
 	return closed, nil
 }
 
 // Suspend lets go of the run's tabs and keeps its journal, for the next engine to carry on.
 func (r *Run) Suspend() {
-	r.awaitAlbum(r.life)
-	_ = r.stopFilm() // the next engine encodes as much as was written
+	r.pictures.awaitAll(r.life)
+	_ = r.film.stop() // the next engine encodes as much as was written
 	r.stop()
 	_ = r.config.Journal.Close() // every step is already written
 }
 
 func (r *Run) stop() {
-	r.update(func() {
-		r.end()
-		r.dropQuestion()
-	})
-	r.closeTabs()
-	r.background.Wait()
-}
-
-// spawn runs a job that stop waits for. The caller holds the lock.
-func (r *Run) spawn(job func()) (started bool) {
-	if r.life.Err() != nil {
-		return false
-	}
-	r.background.Go(job)
-	return true
+	r.life.end()
+	r.questions.apply(consent.Ended{})
+	r.tabs.End()
+	r.life.wait()
 }

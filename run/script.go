@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/fence"
@@ -15,16 +15,11 @@ import (
 	"github.com/roombrowser/roombrowser/view"
 )
 
-// staging is what a procedure adds to a run. The run's lock guards it.
+// staging is what a procedure adds to a run: where its records go, and its marks.
 type staging struct {
-	out, name, ffmpeg string
-
-	masks    view.Masks
-	blackout bool
-	veiled   int              // counts the changes to those two
-	hidden   []*regexp.Regexp // what no line or address of a record may hold
-	pins     []pin            // the marks since the last act
-	film     *film
+	mu    sync.Mutex
+	given api.Stage
+	pins  []pin // the marks since the last act
 }
 
 // pin is a mark that stays with its control.
@@ -33,32 +28,50 @@ type pin struct {
 	mark    picture.Mark
 }
 
+func (s *staging) place() api.Stage { return guarded(&s.mu, func() api.Stage { return s.given }) }
+func (s *staging) pinned() []pin    { return guarded(&s.mu, func() []pin { return s.pins }) }
+func (s *staging) pin(p pin)        { locked(&s.mu, func() { s.pins = append(s.pins, p) }) }
+func (s *staging) clearPins()       { locked(&s.mu, func() { s.pins = nil }) }
+
 // setStage takes what an open says beyond its address, while the tab is still blank.
-func (r *Run) setStage(ctx context.Context, args api.OpenArgs) (err error) {
+func (c *call) setStage(ctx context.Context, args api.OpenArgs) (err error) {
 	if s := args.Stage; s != nil {
-		var selectors []string
-		r.update(func() {
-			r.stage.out, r.stage.name, r.stage.ffmpeg, r.stage.blackout = s.Out, s.Name, s.FFmpeg, s.Blackout
-			for _, mask := range s.Masks {
-				r.stage.addMask(mask)
-			}
-			selectors = r.stage.masks.Selectors
-			for _, note := range s.Notes {
-				err = cmp.Or(err, r.note(note))
-			}
-		})
-		err = cmp.Or(err, r.checkSelectors(ctx, selectors...))
+		locked(&c.stage.mu, func() { c.stage.given = *s })
+		c.masks.setBlackout(s.Blackout)
+		c.masks.add(s.Masks...)
+		for _, note := range s.Notes {
+			err = cmp.Or(err, c.note(note))
+		}
+		err = cmp.Or(err, c.checkSelectors(ctx, c.masks.now().Selectors...))
 	}
-	if err == nil && (args.Video || video.Recorded(r.config.Journal.Dir())) {
-		err = r.startFilm()
+	if err == nil && (args.Video || video.Recorded(c.config.Journal.Dir())) {
+		err = c.film.start()
 	}
 	return err
 }
 
-// note adds a line with no picture. The caller holds the lock.
-func (r *Run) note(text string) error {
-	_, err := r.append(journal.Step{Kind: journal.Note, Line: fence.Clip(strings.TrimSpace(text), 1000)})
+// note adds a line with no picture.
+func (c *call) note(text string) error {
+	_, err := c.steps.add(journal.Step{Kind: journal.Note, Line: fence.Clip(strings.TrimSpace(text), 1000)})
 	return err
+}
+
+// mask adds a mask, or turns the blackout on or off.
+func (c *call) mask(ctx context.Context, args api.ScriptArgs) error {
+	c.pictures.awaitFixed(ctx)
+	if selector, ok := api.Selector(args.Text); ok {
+		if err := c.checkSelectors(ctx, selector); err != nil {
+			return err
+		}
+	}
+	if args.Op == api.OpMask {
+		c.masks.add(args.Text)
+	} else {
+		c.masks.setBlackout(args.On)
+	}
+	c.screencast.forgetFrame()
+	c.film.still(false)
+	return nil
 }
 
 // Script does one of the operations that a procedure needs beyond the five calls.
@@ -67,22 +80,22 @@ func (r *Run) Script(ctx context.Context, who api.Caller, args api.ScriptArgs) (
 		switch args.Op {
 		case api.OpLocate:
 			var control view.Control
-			control, err = r.locate(ctx, args)
+			control, err = c.locate(ctx, args)
 			answer.Element = control.Number
 		case api.OpAssert:
-			err = r.assert(ctx, args)
+			err = c.assert(ctx, args)
 		case api.OpSignIn:
-			answer.Skipped, err = r.scriptedSignIn(ctx, c, args)
+			answer.Skipped, err = c.scriptedSignIn(ctx, args)
 		case api.OpMark:
-			err = r.mark(ctx, args)
+			err = c.mark(ctx, args)
 		case api.OpScreenshot:
-			c.shot, err = r.sharpPNG(ctx, args)
+			c.shot, err = c.sharpPNG(ctx, args)
 		case api.OpMask, api.OpBlackout:
-			err = r.veil(ctx, args)
+			err = c.mask(ctx, args)
 		case api.OpNote:
-			r.update(func() { err = r.note(args.Text) })
+			err = c.note(args.Text)
 		case api.OpHold:
-			r.cue(video.Cue{Caption: args.Caption, Hold: args.Timeout})
+			c.film.cue(video.Cue{Caption: args.Caption, Hold: args.Timeout})
 		default:
 			err = api.Errorf(api.BadInput, "This engine has no operation %.40q. Run roombrowser stop, and play again.", args.Op)
 		}
@@ -91,6 +104,6 @@ func (r *Run) Script(ctx context.Context, who api.Caller, args api.ScriptArgs) (
 		}
 		return err
 	})
-	r.locked(func() { answer.Head.Reason = r.stage.hide(answer.Head.Reason) })
+	answer.Head.Reason = r.masks.now().hide(answer.Head.Reason)
 	return answer
 }

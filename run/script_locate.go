@@ -20,7 +20,7 @@ import (
 type notYet struct{ error }
 
 // poll tries again at each change of the page for as long as try says notYet, and then returns that failure.
-func (r *Run) poll(ctx context.Context, timeout time.Duration, try func() error) error {
+func (c *call) poll(ctx context.Context, timeout time.Duration, try func() error) error {
 	for end := time.Now().Add(timeout); ; {
 		err := try()
 		failure, again := errors.AsType[notYet](err)
@@ -32,17 +32,17 @@ func (r *Run) poll(ctx context.Context, timeout time.Duration, try func() error)
 		case !time.Now().Before(end):
 			return failure.error
 		}
-		if err := r.awaitChange(ctx); err != nil {
+		if err := c.awaitChange(ctx); err != nil {
 			return err
 		}
 	}
 }
 
 // locate waits for the one control that args name.
-func (r *Run) locate(ctx context.Context, args api.ScriptArgs) (view.Control, error) {
+func (c *call) locate(ctx context.Context, args api.ScriptArgs) (view.Control, error) {
 	var choice view.Choice
-	err := r.poll(ctx, args.Timeout, func() error {
-		page, query, err := r.readFor(ctx, args)
+	err := c.poll(ctx, args.Timeout, func() error {
+		page, query, err := c.readFor(ctx, args)
 		if err != nil {
 			return err
 		}
@@ -54,34 +54,34 @@ func (r *Run) locate(ctx context.Context, args api.ScriptArgs) (view.Control, er
 		}
 		return nil
 	})
-	control, _ := r.reader.Control(choice.Number)
+	control, _ := c.reader.Control(choice.Number)
 	return control, err
 }
 
-func (r *Run) readFor(ctx context.Context, args api.ScriptArgs) (*view.Page, view.Query, error) {
+func (c *call) readFor(ctx context.Context, args api.ScriptArgs) (*view.Page, view.Query, error) {
 	query := view.Query{What: args.Control, Under: args.Under, Href: args.Href, Nth: args.Nth}
 	selector, bySelector := api.Selector(args.Control)
 	if !bySelector {
-		page, err := r.look(ctx, view.Extent{})
+		page, err := c.look(ctx, view.Extent{})
 		return page, query, err
 	}
 	query.What = ""
-	if _, err := r.look(ctx, glimpse); err != nil {
+	if _, err := c.look(ctx, glimpse); err != nil {
 		return nil, query, err
 	}
-	tab, err := r.tab()
-	if err = cmp.Or(err, r.checkSelectors(ctx, selector)); err != nil {
+	tab, err := c.tabs.Need()
+	if err = cmp.Or(err, c.checkSelectors(ctx, selector)); err != nil {
 		return nil, query, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
-	page, err := r.reader.Select(ctx, tab, selector)
+	page, err := c.reader.Select(ctx, tab, selector)
 	return page, query, err
 }
 
 // checkSelectors asks Chrome, which alone knows what it can read. A page that cannot be asked lets them pass.
-func (r *Run) checkSelectors(ctx context.Context, selectors ...string) error {
-	tab, err := r.tab()
+func (c *call) checkSelectors(ctx context.Context, selectors ...string) error {
+	tab, err := c.tabs.Need()
 	if err != nil {
 		return err
 	}
@@ -116,9 +116,9 @@ func unfound(args api.ScriptArgs, choice view.Choice) error {
 	return api.Errorf(api.NoSuchElement, "No control fits [%s]. The replay shows how the page stood.", what)
 }
 
-func (r *Run) assert(ctx context.Context, args api.ScriptArgs) error {
-	err := r.poll(ctx, args.Timeout, func() error {
-		page, err := r.look(ctx, view.Extent{Unseen: true})
+func (c *call) assert(ctx context.Context, args api.ScriptArgs) error {
+	err := c.poll(ctx, args.Timeout, func() error {
+		page, err := c.look(ctx, view.Extent{Unseen: true})
 		if err != nil {
 			return err
 		}
@@ -142,5 +142,5 @@ func (r *Run) assert(ctx context.Context, args api.ScriptArgs) error {
 			seen = append(seen, fmt.Sprintf(part[1], quoted(part[0])))
 		}
 	}
-	return r.recordSight(ctx, cmp.Or(args.Caption, "Checked that "+strings.Join(seen, " and ")), args.Caption)
+	return c.recordSight(ctx, cmp.Or(args.Caption, "Checked that "+strings.Join(seen, " and ")), args.Caption)
 }

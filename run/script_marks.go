@@ -17,57 +17,54 @@ import (
 	"github.com/roombrowser/roombrowser/view"
 )
 
-func (r *Run) mark(ctx context.Context, args api.ScriptArgs) error {
-	control, err := r.reveal(ctx, args)
+func (c *call) mark(ctx context.Context, args api.ScriptArgs) error {
+	control, err := c.reveal(ctx, args)
 	if err != nil {
 		return err
 	}
-	r.locked(func() {
-		r.stage.pins = append(r.stage.pins, pin{control, picture.Mark{Kind: args.Mark, Text: r.stage.hide(args.Text)}})
-	})
+	c.stage.pin(pin{control, picture.Mark{Kind: args.Mark, Text: c.masks.now().hide(args.Text)}})
 	line := "Look at the marked part" // a selector may name anything, masked parts too
 	if _, bySelector := api.Selector(args.Control); !bySelector {
 		line = "Look at " + quoted(control.Name)
 	}
-	return r.recordSight(ctx, cmp.Or(args.Caption, args.Text, line), args.Caption)
+	return c.recordSight(ctx, cmp.Or(args.Caption, args.Text, line), args.Caption)
 }
 
 // reveal locates a control, and scrolls it to where a picture shows it.
-func (r *Run) reveal(ctx context.Context, args api.ScriptArgs) (view.Control, error) {
-	control, err := r.locate(ctx, args)
+func (c *call) reveal(ctx context.Context, args api.ScriptArgs) (view.Control, error) {
+	control, err := c.locate(ctx, args)
 	if err != nil {
 		return control, err
 	}
-	r.awaitPicture(ctx)
+	c.pictures.awaitFixed(ctx)
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
 	return control, control.Frame.Call(ctx, nil, "reveal", control.Handle)
 }
 
 // recordSight records a step that sends no input, with the page and its marks as they are now.
-func (r *Run) recordSight(ctx context.Context, line, caption string) error {
-	tab, err := r.tab()
+func (c *call) recordSight(ctx context.Context, line, caption string) error {
+	tab, err := c.tabs.Need()
 	if err != nil {
 		return err
 	}
-	r.awaitPicture(ctx)
-	marks, _, err := r.pinned(ctx, tab)
+	c.pictures.awaitFixed(ctx)
+	marks, _, err := c.pinned(ctx, tab)
 	if err != nil && !movedOn(err) {
 		return err
 	}
 	if caption != "" || len(marks) > 0 {
-		r.filmStill(false)
-		r.cue(video.Cue{Caption: caption, Marks: marks})
+		c.film.still(false)
+		c.film.cue(video.Cue{Caption: caption, Marks: marks})
 	}
-	shot := r.shootStep(tab, nil)
+	shot := c.pictures.shootStep(tab, nil)
 	shot.pinned = marks
-	return r.record(journal.Step{Kind: journal.Note, Line: fence.Clip(line, 300)}, shot)
+	return c.record(&attempt{entry: journal.Step{Kind: journal.Note, Line: fence.Clip(line, 300)}}, shot)
 }
 
 // pinned says where the marks are now, and where these further controls are.
-func (r *Run) pinned(ctx context.Context, tab *chrome.Tab, controls ...view.Control) (marks []picture.Mark, boxes []picture.Box, err error) {
-	var pins []pin
-	r.locked(func() { pins = r.stage.pins })
+func (c *call) pinned(ctx context.Context, tab *chrome.Tab, controls ...view.Control) (marks []picture.Mark, boxes []picture.Box, err error) {
+	pins := c.stage.pinned()
 	if len(pins)+len(controls) == 0 {
 		return nil, nil, nil
 	}
@@ -77,7 +74,7 @@ func (r *Run) pinned(ctx context.Context, tab *chrome.Tab, controls ...view.Cont
 	}
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
-	glance, err := r.reader.Glance(ctx, tab, controls...)
+	glance, err := c.reader.Glance(ctx, tab, controls...)
 	for i, p := range pins {
 		if p.mark.Box = glance.Boxes[further+i]; p.mark.Box.Width > 0 {
 			marks = append(marks, p.mark)
@@ -87,32 +84,32 @@ func (r *Run) pinned(ctx context.Context, tab *chrome.Tab, controls ...view.Cont
 }
 
 // sharpPNG pictures the page for documentation, with its marks and masks.
-func (r *Run) sharpPNG(ctx context.Context, args api.ScriptArgs) ([]byte, error) {
+func (c *call) sharpPNG(ctx context.Context, args api.ScriptArgs) ([]byte, error) {
 	var of []view.Control
 	var err error
 	if args.Control == "" {
-		_, err = r.look(ctx, glimpse)
+		_, err = c.look(ctx, glimpse)
 	} else {
 		of = make([]view.Control, 1)
-		of[0], err = r.reveal(ctx, args)
+		of[0], err = c.reveal(ctx, args)
 	}
 	if err != nil {
 		return nil, err
 	}
-	r.awaitPicture(ctx)
-	tab, err := r.tab()
+	c.pictures.awaitFixed(ctx)
+	tab, err := c.tabs.Need()
 	if err != nil {
 		return nil, err
 	}
-	if !r.isCleared(tab) {
+	if !c.pages.isCleared(tab) {
 		return nil, api.Errorf(api.Declined, "A sign-in page is never pictured.")
 	}
-	marks, boxes, err := r.pinned(ctx, tab, of...)
+	marks, boxes, err := c.pinned(ctx, tab, of...)
 	if err != nil {
 		return nil, err
 	}
 	scale := min(max(args.Scale, 1), 3)
-	data, hidden, err := r.enlarge(ctx, tab, "png", scale)
+	data, hidden, err := c.masks.enlarge(ctx, tab, "png", scale)
 	if err != nil {
 		return nil, err
 	}

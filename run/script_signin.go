@@ -12,6 +12,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/internal/judge/site"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/signin"
 	"github.com/roombrowser/roombrowser/view"
 )
@@ -19,39 +20,35 @@ import (
 var errSignInRefused = api.Errorf(api.Declined, "The site still asks for the password. Check user, and the variable that password_env names.")
 
 // scriptedSignIn ends a sign-in: by filling it in if args name a user, else by pausing for the person.
-func (r *Run) scriptedSignIn(ctx context.Context, c *call, args api.ScriptArgs) (skipped bool, err error) {
-	page, err := r.look(ctx, glimpse)
-	var paused bool
-	r.locked(func() { paused = r.signIn != nil })
+func (c *call) scriptedSignIn(ctx context.Context, args api.ScriptArgs) (skipped bool, err error) {
+	page, err := c.look(ctx, glimpse)
+	paused := c.pages.isSigningIn()
 	switch {
 	case err != nil && (!paused || args.User == ""):
 		return false, err
 	case !paused && page.SignIn() == signin.No && !page.HasSignInBox():
 		return true, nil
 	case args.User == "": // neither a box nor the owner's own server raises a pause
-		return false, r.ask(api.Step{Action: api.Ask, Text: new("Sign in, then continue.")})
+		return false, c.ask(api.Step{Action: api.Ask, Text: new("Sign in, then continue.")})
 	}
-	if err := r.mayStep(); err != nil {
+	if err := c.mayStep(); err != nil {
 		return false, err
 	}
-	r.awaitPicture(ctx)
-	r.locked(func() { // a form may put it in the address
-		r.stage.hidden = append(r.stage.hidden, regexp.MustCompile("="+regexp.QuoteMeta(url.QueryEscape(args.Password))))
-	})
-	s := signingIn{run: r, call: c, args: args}
-	if err := r.poll(ctx, args.Timeout, func() error { return s.advance(ctx) }); err != nil {
+	c.pictures.awaitFixed(ctx)
+	c.masks.hideInLines(regexp.MustCompile("=" + regexp.QuoteMeta(url.QueryEscape(args.Password)))) // a form may put it in the address
+	s := signingIn{call: c, args: args}
+	if err := c.poll(ctx, args.Timeout, func() error { return s.advance(ctx) }); err != nil {
 		return false, err
 	}
-	if _, err := r.look(ctx, glimpse); err != nil { // such as a second factor, which is the person's
+	if _, err := c.look(ctx, glimpse); err != nil { // such as a second factor, which is the person's
 		return false, err
 	}
-	return false, r.recordSight(ctx, cmp.Or(args.Caption, "Signed in"), args.Caption)
+	return false, c.recordSight(ctx, cmp.Or(args.Caption, "Signed in"), args.Caption)
 }
 
 // signingIn is a scripted sign-in under way. The password is sent once at most, so a wrong one locks no account.
 type signingIn struct {
-	run  *Run
-	call *call
+	*call
 	args api.ScriptArgs
 
 	sentUser, sentPassword bool
@@ -61,14 +58,14 @@ type signingIn struct {
 func (s *signingIn) advance(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
-	tab, err := s.run.tab()
+	tab, err := s.tabs.Need()
 	if err != nil {
 		return err
 	}
 	if dialog := tab.Now().Dialog; dialog != nil {
 		return s.answerChallenge(ctx, tab, dialog)
 	}
-	page, judged, err := s.run.survey(ctx, tab, view.Extent{})
+	page, judged, err := s.pages.survey(ctx, tab, view.Extent{})
 	if err != nil || judged.verdict == signin.No && !page.HasSignInBox() {
 		return err
 	}
@@ -110,12 +107,15 @@ func (s *signingIn) answerChallenge(ctx context.Context, tab *chrome.Tab, dialog
 
 // send gives input that the owner has ordered by writing the step, and lets the page settle.
 func (s *signingIn) send(ctx context.Context, input func(context.Context) error) error {
-	return s.run.underWatch(ctx, &stepWatch{unjudged: true, approved: true}, func(ctx context.Context) error {
+	a := loading(journal.Step{}, nil)
+	a.ordered = true
+	_, err := s.wire.watch(ctx, a, func(ctx context.Context) error {
 		if err := input(ctx); err != nil && !movedOn(err) {
 			return err
 		}
-		return s.run.settle(ctx, s.call, nil)
+		return s.settle(ctx, nil)
 	})
+	return err
 }
 
 func (s *signingIn) fill(ctx context.Context, tab *chrome.Tab, page *view.Page, user, password int) error {
@@ -128,7 +128,7 @@ func (s *signingIn) fill(ctx context.Context, tab *chrome.Tab, page *view.Page, 
 		if field.number == 0 || *field.sent {
 			continue
 		}
-		plan, err := act.Prepare(ctx, tab, s.run.reader, api.Step{Action: api.Type, Element: field.number, Text: &field.text}, nil)
+		plan, err := act.Prepare(ctx, tab, s.reader, api.Step{Action: api.Type, Element: field.number, Text: &field.text}, nil)
 		if err == nil {
 			err = s.checkField(ctx, plan)
 		}
@@ -144,7 +144,7 @@ func (s *signingIn) fill(ctx context.Context, tab *chrome.Tab, page *view.Page, 
 	if last.Evidence.Control.Form == nil { // then Enter may do nothing
 		submit = cmp.Or(signInButton(page), submit)
 	}
-	plan, err := act.Prepare(ctx, tab, s.run.reader, submit, nil)
+	plan, err := act.Prepare(ctx, tab, s.reader, submit, nil)
 	if err != nil {
 		return err
 	}

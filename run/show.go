@@ -25,37 +25,37 @@ type sight struct {
 
 // inspect answers browser_view's show. The page is judged before and after, so that one which
 // turns into a sign-in or leaves the run's sites meanwhile shows nothing either.
-func (r *Run) inspect(ctx context.Context, c *call, args api.ViewArgs) error {
+func (c *call) inspect(ctx context.Context, args api.ViewArgs) error {
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
 	for {
-		if _, err := r.look(ctx, glimpse); err != nil {
+		if _, err := c.look(ctx, glimpse); err != nil {
 			return err
 		}
-		tab, err := r.tab()
+		tab, err := c.tabs.Need()
 		if err != nil {
 			return err
 		}
 		document := tab.Now().Document
-		seen, err := r.gather(ctx, tab, args)
+		seen, err := c.gather(ctx, tab, args)
 		if err == nil && args.Screenshot {
-			c.shot, err = r.screenshot(ctx)
+			c.shot, err = c.screenshot(ctx)
 		}
 		if err != nil && !movedOn(err) {
 			return err
 		}
-		page, hindrance := r.look(ctx, glimpse)
+		page, hindrance := c.look(ctx, glimpse)
 		if hindrance != nil {
 			c.shot = nil
 			return hindrance
 		}
-		if now, _ := r.tab(); err == nil && now == tab && tab.Now().Document == document {
-			return r.present(c, page.Heading(), seen, args.Part)
+		if err == nil && c.tabs.Current() == tab && tab.Now().Document == document {
+			return c.present(page.Heading(), seen, args.Part)
 		}
 	}
 }
 
-func (r *Run) gather(ctx context.Context, tab *chrome.Tab, args api.ViewArgs) (seen sight, err error) {
+func (c *call) gather(ctx context.Context, tab *chrome.Tab, args api.ViewArgs) (seen sight, err error) {
 	var text string
 	switch args.Show {
 	case "markdown":
@@ -65,15 +65,15 @@ func (r *Run) gather(ctx context.Context, tab *chrome.Tab, args api.ViewArgs) (s
 		text, err = extract.Tables(ctx, tab, args.Match)
 		seen.lines = []string{text}
 	case "console":
-		if seen.lines, err = r.log.Console(ctx, tab, args.Match); len(seen.lines) == 0 {
+		if seen.lines, err = c.log.Console(ctx, tab, args.Match); len(seen.lines) == 0 {
 			seen.note = "There are no such messages."
 		}
 	case "network":
-		if seen.lines, err = r.log.Network(ctx, tab, args.Match, args.Match != "" && r.owner.Policy.AllowEval); len(seen.lines) == 0 {
+		if seen.lines, err = c.log.Network(ctx, tab, args.Match, args.Match != "" && c.owner.Policy.AllowEval); len(seen.lines) == 0 {
 			seen.note = "There are no such requests."
 		}
 	case "tabs":
-		seen.lines = r.tabLines()
+		seen.lines = c.tabLines()
 	case "full_page":
 		var cut bool
 		seen.extension = ".jpg"
@@ -90,7 +90,7 @@ func (r *Run) gather(ctx context.Context, tab *chrome.Tab, args api.ViewArgs) (s
 }
 
 // present puts one part of a sight into the answer, and its file into the workspace.
-func (r *Run) present(c *call, heading []string, seen sight, part int) error {
+func (c *call) present(heading []string, seen sight, part int) error {
 	var lines []string
 	for _, text := range seen.lines {
 		lines = append(lines, fence.Lines(text)...)
@@ -100,39 +100,37 @@ func (r *Run) present(c *call, heading []string, seen sight, part int) error {
 		return errNoSuchPart
 	}
 	if seen.file != nil {
-		saved, err := r.saveSight(seen)
+		saved, err := c.saveSight(seen)
 		if err != nil {
 			return err
 		}
 		c.head.Files = append(c.head.Files, saved)
 	}
 	c.lines, c.head.More = slices.Concat(heading, lines[from:to]), to < len(lines)
-	r.locked(func() { r.remark(seen.note) })
+	c.news.remark(seen.note)
 	return nil
 }
 
 // saveSight puts the file beside the replays, where it is as private as they are.
-func (r *Run) saveSight(seen sight) (string, error) {
-	folder, err := record.OpenFolder(r.owner.Workspace, "")
+func (c *call) saveSight(seen sight) (string, error) {
+	folder, err := record.OpenFolder(c.owner.Workspace, "")
 	if err != nil {
 		return "", err
 	}
 	defer folder.Close()
-	return folder.Save(r.id+"-page-"+strings.ToLower(rand.Text()[:6])+seen.extension, record.Bytes(seen.file))
+	return folder.Save(c.id+"-page-"+strings.ToLower(rand.Text()[:6])+seen.extension, record.Bytes(seen.file))
 }
 
 // tabLines lists the tabs. Of one that is off the run's sites it names only the site.
-func (r *Run) tabLines() []string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+func (c *call) tabLines() []string {
 	var lines []string
-	for _, tab := range r.tabs.open {
+	for _, tab := range c.tabs.All() {
 		address := tab.Now().URL
-		line := fmt.Sprintf("tab %d: %s %s", tab.number, fence.Quote(fence.Clip(tab.title, 150)), fence.Line(fence.Clip(site.Redact(address), 400)))
-		if name := r.foreignSite(address); name != "" {
-			line = fmt.Sprintf("tab %d: on %s", tab.number, fence.Line(name))
+		line := fmt.Sprintf("tab %d: %s %s", tab.Number, fence.Quote(fence.Clip(tab.Title, 150)), fence.Line(fence.Clip(site.Redact(address), 400)))
+		if name := c.sites.foreign(address); name != "" {
+			line = fmt.Sprintf("tab %d: on %s", tab.Number, fence.Line(name))
 		}
-		if tab.Tab == r.tabs.current {
+		if tab.Tab == c.tabs.Current() {
 			line += " (current)"
 		}
 		lines = append(lines, line)

@@ -53,7 +53,7 @@ func BenchmarkSteps(b *testing.B) {
 			})
 			timed := func(name string, step api.Step) {
 				if pace == "paced" {
-					s.run.awaitAlbum(b.Context())
+					s.run.pictures.awaitAll(b.Context())
 				}
 				took.time(name, func() { s.ok(s.act(step)) })
 			}
@@ -76,9 +76,9 @@ func BenchmarkChromeAlone(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
-	tab, err := s.run.tab()
+	tab, err := s.run.tabs.Need()
 	must(err)
-	s.run.awaitAlbum(b.Context())
+	s.run.pictures.awaitAll(b.Context())
 	plan, err := act.Prepare(b.Context(), tab, s.run.reader, s.click("Shuffle"), nil)
 	must(err)
 	picture := func() {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/fence"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/internal/testkit/launchtest"
@@ -198,7 +199,27 @@ func (s *stage) owner(approve bool) {
 	if state.Pause == nil {
 		s.Fatal("the owner is shown no question")
 	}
-	if err := s.run.Answer(api.Reply{ID: state.Pause.ID, Approve: approve}); err != nil {
+	if err := s.run.Reply(api.Reply{ID: state.Pause.ID, Approve: approve}); err != nil {
+		s.Fatal(err)
+	}
+}
+
+// asked waits until the owner is asked to approve a step of that member's, or with "" of the agent's.
+func (s *stage) asked(member string) (pause watch.Pause) {
+	s.Helper()
+	s.stateBecomes("the owner is asked", func(state watch.State) bool {
+		i := slices.IndexFunc(state.Pauses, func(p watch.Pause) bool { return p.For == member && p.Scopes != nil })
+		if i >= 0 {
+			pause = state.Pauses[i]
+		}
+		return i >= 0
+	})
+	return pause
+}
+
+func (s *stage) answer(pause watch.Pause, approve bool) {
+	s.Helper()
+	if err := s.run.Answer(pause.ID, approve, ""); err != nil {
 		s.Fatal(err)
 	}
 }
@@ -245,6 +266,6 @@ func (s *stage) neverSaid(text string) {
 
 // steps are the journal's, with every picture in.
 func (s *stage) steps() []journal.Step {
-	s.run.awaitAlbum(s.Context())
+	s.run.pictures.awaitAll(s.Context())
 	return s.run.config.Journal.Steps()
 }

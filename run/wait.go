@@ -7,6 +7,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/consent"
 	"github.com/roombrowser/roombrowser/view"
 )
 
@@ -19,56 +20,71 @@ const (
 )
 
 // wait waits for the person if the run does, else for some text, else for any change.
-func (r *Run) wait(ctx context.Context, c *call, step api.Step) error {
+func (c *call) wait(ctx context.Context, step api.Step) error {
 	end := time.Now().Add(longestWait)
-	if c.who.Turn != nil && r.awaitsChat() {
-		return errPaused
+	c.step = api.Step{} // a pause that it meets is not for it to repeat
+	c.questions.awaitGathered(ctx)
+	// In a room an approval comes with a later turn, which waiting would only put off.
+	if err := c.questions.pauseAt(func(q consent.Question) bool {
+		return isUnheard(q) && q.IsApproval() || c.who.Turn != nil && q.IsOpen() && q.IsApproval() && q.For == consent.Agent
+	}); err != nil {
+		return err
 	}
-	if waits, _ := r.waitsForPerson(); waits || r.hasAnswer() {
-		if err := r.awaitPerson(ctx, end); err != nil {
+	if waitsForPerson(c.questions.now()) || c.questions.now().Has(isAnswered) {
+		if err := c.awaitPerson(ctx, end); err != nil {
 			return err
 		}
-		if step.Typed() == "" || r.hasAnswer() {
-			return r.reportPerson(ctx, c)
+		if step.Typed() == "" || c.questions.now().Has(isAnswered) {
+			return c.reportPerson(ctx)
 		}
 	}
-	if err := r.mayStep(); err != nil {
+	if err := c.mayStep(); err != nil {
 		return err
 	}
 	if step.Typed() != "" {
-		if err := r.awaitText(ctx, step.Typed(), end); err != nil {
+		if err := c.awaitText(ctx, step.Typed(), end); err != nil {
 			return err
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
-	return r.perform(ctx, c, deed{entry: entryOf(step, nil), watch: &stepWatch{unjudged: true}, do: func(ctx context.Context) error {
-		tab, err := r.tab()
+	return c.perform(ctx, loading(entryOf(step, nil), func(ctx context.Context) error {
+		tab, err := c.tabs.Need()
 		if err != nil || step.Typed() != "" {
 			return err
 		}
 		return act.NextChange(ctx, tab, changeWait)
-	}})
+	}))
 }
 
-func (r *Run) awaitText(ctx context.Context, text string, end time.Time) error {
+func waitsForPerson(state *consent.State) bool {
+	return state.Driver != consent.Agent || state.Has(consent.Question.IsOpen)
+}
+
+// isAnswered reports whether the owner has answered a question whose step has yet to be repeated.
+func isAnswered(q consent.Question) bool { return q.Phase > consent.Open && q.Told }
+
+func (c *call) awaitText(ctx context.Context, text string, end time.Time) error {
 	for {
-		page, err := r.look(ctx, view.Extent{Unseen: true})
+		page, err := c.look(ctx, view.Extent{Unseen: true})
 		if err != nil || page.Shows(text) {
+			return err
+		}
+		if err := c.questions.pauseAt(isUnheard); err != nil { // the text may depend on what is held
 			return err
 		}
 		if time.Now().After(end) {
 			return api.Errorf(api.Timeout, "The text did not show within %v. Call browser_view to see what does, or wait again.", longestWait)
 		}
-		if err := r.awaitChange(ctx); err != nil {
+		if err := c.awaitChange(ctx); err != nil {
 			return err
 		}
 	}
 }
 
 // awaitChange returns when the page has changed and settled, or after recheck.
-func (r *Run) awaitChange(ctx context.Context) error {
-	tab, err := r.tab()
+func (c *call) awaitChange(ctx context.Context) error {
+	tab, err := c.tabs.Need()
 	if err != nil {
 		return err
 	}
@@ -80,36 +96,17 @@ func (r *Run) awaitChange(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-func (r *Run) waitsForPerson() (bool, <-chan struct{}) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.waitingPause() != nil || r.control.member != "", r.changed
-}
-
-// awaitsChat reports whether an approval is open. In a room it comes with a later turn, which waiting would only put off.
-func (r *Run) awaitsChat() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.question.isOpen() && !r.question.isPersonsTurn()
-}
-
-// hasAnswer reports whether the owner has answered a question whose step has yet to be repeated.
-func (r *Run) hasAnswer() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.question != nil && !r.question.isOpen()
-}
-
 // awaitPerson waits until the person is done, or until end. Other calls may have their turn meanwhile.
-func (r *Run) awaitPerson(ctx context.Context, end time.Time) error {
-	r.endTurn()
-	defer func() { r.turn <- struct{}{} }()
+func (c *call) awaitPerson(ctx context.Context, end time.Time) error {
+	c.endTurn()
+	defer func() { c.turn <- struct{}{} }()
 	bounded, cancel := context.WithDeadline(ctx, end)
 	defer cancel()
 	for bounded.Err() == nil {
-		r.checkSignIn(bounded)
-		waits, changed := r.waitsForPerson()
-		if !waits {
+		c.checkSignIn(bounded)
+		changed, state := c.life.changes(), c.questions.now()
+		// A further question must not keep the agent from the repeat that the owner has just allowed.
+		if !waitsForPerson(state) || state.Driver == consent.Agent && state.Has(isAnswered) && !state.Has(isStop) {
 			break
 		}
 		select {
@@ -121,47 +118,52 @@ func (r *Run) awaitPerson(ctx context.Context, end time.Time) error {
 	return context.Cause(ctx)
 }
 
+func isStop(q consent.Question) bool { return q.Kind == api.Stopped }
+
 // checkSignIn notices a sign-in that the owner has finished in Chrome's own window.
-func (r *Run) checkSignIn(ctx context.Context) {
-	var due bool
-	r.locked(func() {
-		due = r.signIn != nil && (time.Since(r.judged.at) > recheck/2 || !r.judged.isOf(r.tabs.current))
-	})
-	if tab, err := r.tab(); due && err == nil {
-		ctx, cancel := context.WithTimeout(ctx, 2*recheck)
-		defer cancel()
-		if _, err := act.Settle(ctx, tab, nil); err == nil {
-			_, _, _ = r.survey(ctx, tab, glimpse) // its judgement is all that is wanted
-		}
+func (c *call) checkSignIn(ctx context.Context) {
+	tab, judged := c.tabs.Current(), c.pages.latest()
+	if tab == nil || !c.pages.isSigningIn() || time.Since(judged.at) <= recheck/2 && judged.isOf(tab) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*recheck)
+	defer cancel()
+	if _, err := act.Settle(ctx, tab, nil); err == nil {
+		_, _, _ = c.pages.survey(ctx, tab, glimpse) // its judgement is all that is wanted
 	}
 }
 
 // reportPerson answers a wait for the person with how things stand now.
-func (r *Run) reportPerson(ctx context.Context, c *call) (err error) {
-	var unreadable bool
-	r.locked(func() {
-		switch q := r.question; {
-		case q.isOpen():
-			err = errPaused
-		case r.control.member != "":
-			r.remark(r.control.member + " is still driving. Wait again.")
-		case q != nil && q.state == declined:
-			r.remark(api.OwnerDeclined)
-		case q != nil && !q.withheld:
-			r.remark(r.adviceOn(q))
-			unreadable = q.isCaught()
-		}
-	})
-	if c.did = err == nil; err != nil || unreadable {
+func (c *call) reportPerson(ctx context.Context) error {
+	state := c.questions.now()
+	answered := c.questions.find(func(q consent.Question, _ *card) bool { return isAnswered(q) })
+	if err := c.questions.pauseAt(func(q consent.Question) bool {
+		return isStop(q) || q.IsOpen() && !q.IsSignInPage() && answered == nil
+	}); err != nil {
 		return err
 	}
-	if tab, gone := r.tab(); gone == nil {
-		bounded, cancel := context.WithTimeout(ctx, pageWait)
-		defer cancel()
-		_, _ = act.Settle(bounded, tab, nil) // the look that follows says what went wrong
+	switch {
+	case state.Driver != consent.Agent:
+		c.news.remark(state.Driver + " is still driving. Wait again.")
+	case answered == nil:
+	case answered.question.Phase == consent.Declined:
+		if c.news.remark(api.OwnerDeclined); answered.question.Caught && !answered.question.Confirm {
+			c.news.remark(api.Unsent)
+		}
+		if answered.question.IsSignInPage() {
+			c.news.remark("The page is still a sign-in. back or browser_open leaves it.")
+			c.did = true
+			return nil
+		}
+	case answered.question.Phase == consent.Released:
+		c.news.remark("The owner has approved, and the held request has been sent.")
+	case !answered.question.IsWithheld():
+		if c.news.remark(c.adviceOn(answered)); len(answered.question.Holds) > 0 { // the page may not be readable before the repeat
+			c.did = true
+			return nil
+		}
 	}
-	if c.page, err = r.look(ctx, view.Extent{Parts: 1}); err != nil {
-		c.page, c.did = nil, errors.Is(err, errDialog)
-	}
+	err := c.lookSettled(ctx)
+	c.did = err == nil || errors.Is(err, errDialog)
 	return err
 }

@@ -3,101 +3,157 @@ package run
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"strings"
+	"errors"
+	"sync"
 	"time"
 
-	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/tabs"
+	"github.com/roombrowser/roombrowser/internal/consent"
 	"github.com/roombrowser/roombrowser/internal/judge/guard"
-	"github.com/roombrowser/roombrowser/internal/judge/site"
 )
 
-// maxHeld is how many requests one question holds. Further ones fail unsent.
-const maxHeld = 100
+const (
+	// afterglow is how long after its answer a step still answers for what the page sends.
+	afterglow = 1500 * time.Millisecond
 
-// stepWatch is the second net: it ties what the page sends to the step that caused it. The run's lock guards it.
-type stepWatch struct {
-	step     api.Step
-	evidence guard.Step
-	plan     *act.Plan
-	approved bool // what it sends, and the confirm() that it raises, pass
-	unjudged bool // it only loads a page
-	byPerson bool // the input of a member who is not the owner
+	// membersAfterglow is longer, since nothing waits for the page to settle after a member's input.
+	membersAfterglow = 30 * time.Second
+)
 
-	documents   map[*chrome.Tab]int     // what each tab showed as the step began
-	interrupt   context.CancelCauseFunc // set while the step is under way
-	until       time.Time
-	interrupted bool // by a native dialog
+// errCaught interrupts a step whose request or confirm() is being held.
+var errCaught = errors.New("something that the step set off waits for the owner")
+
+// wire is the second net. It ties each request and confirm() to the step that caused it, and has it judged.
+type wire struct {
+	life      *life
+	tabs      *tabs.Set
+	sites     *sites
+	pages     *pages
+	questions *questions
+	news      *news
+
+	mu      sync.Mutex
+	watched watched
 }
 
-func watchOf(step api.Step, evidence guard.Step) *stepWatch {
-	return &stepWatch{step: step, evidence: evidence}
+// watched is the latest step, and for how long it answers for the page.
+type watched struct {
+	*attempt
+	documents map[*chrome.Tab]int     // what each tab showed as it began
+	interrupt context.CancelCauseFunc // set while it is under way
+	until     time.Time
+	dialog    bool  // a native dialog interrupted it
+	refusal   error // the policy stopped its navigation
 }
 
-func (w *stepWatch) isOn() bool {
-	return w != nil && (w.interrupt != nil || time.Now().Before(w.until))
+func (w watched) isOn() bool { return w.interrupt != nil || time.Now().Before(w.until) }
+
+// caused reports whether the step answers for what a document of a tab does now. The next document acts by itself.
+func (w watched) caused(tab *chrome.Tab, document int) bool {
+	return w.isOn() && !w.onlyLoads && w.documents[tab] == document
 }
 
-// caused reports whether the step answers for what a tab does now. The next document acts by itself.
-func (w *stepWatch) caused(tab *chrome.Tab) bool {
-	return w.isOn() && !w.unjudged && w.documents[tab] == tab.Now().Document
-}
+func (w *wire) now() watched { return guarded(&w.mu, func() watched { return w.watched }) }
 
-// key says what the step does, whatever number its control has.
-func (w *stepWatch) key() string {
-	step, control := w.step, w.evidence.Control
-	step.Element, step.To, step.Caption = 0, 0, ""
-	parts := []any{originOf(w.evidence.URL), step, control.Role, control.Name, control.Href, control.Form, control.Dialog, w.evidence.Drop.Name}
-	if w.plan != nil {
-		parts = append(parts, w.plan.Control.Name, w.plan.To.Name, w.plan.Values, control.Heading)
-	}
-	key, _ := json.Marshal(parts) // plain data always encodes
-	return string(key)
-}
-
-// Request decides whether a request leaves, fails or waits for the owner.
-func (e events) Request(request *chrome.Request) {
-	if u := webAddress(request.URL); u != nil {
-		// A page may load its parts from anywhere that is not blocked by name.
-		if e.config.Forbidden(u) || !site.Allowed(api.Policy{BlockSites: e.owner.Policy.BlockSites}, u) || request.Main && e.isBlocked(u) {
-			e.update(func() {
-				if request.Main {
-					e.news.refusal = errBlockedSite
-				}
-				e.fail(request)
-			})
-			return
+// change changes what is watched, if that is still a.
+func (w *wire) change(a *attempt, change func(*watched)) {
+	locked(&w.mu, func() {
+		if a != nil && w.watched.attempt != nil && w.watched.id == a.id {
+			change(&w.watched)
 		}
+	})
+}
+
+func (w *wire) begin(next watched) {
+	next.documents = map[*chrome.Tab]int{}
+	for _, tab := range w.tabs.All() {
+		next.documents[tab.Tab] = tab.Now().Document
 	}
-	e.mu.Lock()
-	q := e.questionAbout(request)
-	e.mu.Unlock()
-	if q == nil {
-		request.Continue()
+	locked(&w.mu, func() { w.watched = next })
+}
+
+// watch runs a step of the agent's while its requests are judged. One that is held cancels the step's context.
+func (w *wire) watch(ctx context.Context, a *attempt, step func(context.Context) error) (caught bool, err error) {
+	ctx, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	for _, tab := range w.tabs.All() {
+		tab.BeginStep()
+	}
+	w.begin(watched{attempt: a, interrupt: interrupt})
+	defer func() {
+		var dialog bool
+		for _, tab := range w.tabs.All() {
+			tab.EndStep()
+			dialog = dialog || tab.Now().Dialog != nil
+		}
+		w.change(a, func(now *watched) {
+			now.interrupt, now.until, now.dialog, err = nil, time.Now().Add(afterglow), dialog, cmp.Or(now.refusal, err)
+		})
+		caught = errors.Is(context.Cause(ctx), errCaught)
+	}()
+	return false, step(ctx)
+}
+
+// watchMember has a member's input answer for what follows. That outlasts their control,
+// or handing back at once would get a request past the owner.
+func (w *wire) watchMember(a *attempt) {
+	a.answered.Store(true)
+	w.begin(watched{attempt: a, until: time.Now().Add(membersAfterglow)})
+}
+
+// extend has a step answer for what follows the release of its requests.
+func (w *wire) extend(a *attempt) {
+	w.change(a, func(now *watched) {
+		if until := time.Now().Add(afterglow); until.After(now.until) {
+			now.until = until
+		}
+	})
+}
+
+// forget ends the afterglow: from here on the page answers to its owner.
+func (w *wire) forget() { locked(&w.mu, func() { w.watched.until = time.Time{} }) }
+
+// causeOf is the attempt that answers for a request, or nil if it is nobody's business.
+func (w *wire) causeOf(request *chrome.Request) *attempt {
+	now, state := w.now(), w.questions.now()
+	ownersTurn := state.Driver == state.Owner || state.Has(func(q consent.Question) bool { return q.IsOpen() && !q.IsApproval() })
+	memberDrives := state.Driver != consent.Agent && state.Driver != state.Owner
+	switch {
+	case request.Redirected, now.isOn() && now.ordered, state.Has(consent.Question.IsSignInPage) && now.interrupt == nil:
+		return nil
+	case now.caused(request.Tab, request.From):
+		return now.attempt
+	case !memberDrives && (!state.Policy.Strict || ownersTurn):
+		return nil
+	case now.isOn() && now.by == state.Driver:
+		return now.attempt
+	}
+	return pagesOwn(request.Tab, state.Driver)
+}
+
+// request decides whether a request leaves, fails or waits for the owner.
+func (w *wire) request(request *chrome.Request) {
+	a := w.causeOf(request) // first, since looking a name up may outlast the step
+	if w.sites.blocks(request) {
+		if request.Main {
+			locked(&w.mu, func() { w.watched.refusal = errBlockedSite })
+		}
+		w.fail(request)
 		return
 	}
-	e.update(func() { e.hold(q, request) })
+	if k := w.judge(a, request); k == nil {
+		request.Continue()
+	} else {
+		request.Hold()
+		w.hold(&hold{card: k, request: request})
+	}
 }
 
-// questionAbout is what the owner must be asked before a request may leave, or nil. The caller holds the lock.
-func (r *Run) questionAbout(request *chrome.Request) *question {
-	w, strict := r.watching, r.owner.Policy.Strict
-	ownersOwn := r.control.member == r.owner.Member || r.signIn != nil ||
-		r.control.member == "" && r.question.isOpen() && r.question.isPersonsTurn() && (!w.isOn() || !w.byPerson)
-	if request.Redirected || ownersOwn && (w == nil || w.interrupt == nil) {
-		return nil
-	}
-	guest := r.control.member != "" && !ownersOwn
-	switch {
-	case w.caused(request.Tab):
-	case guest && (w == nil || !w.approved || !w.isOn()), strict && (!w.isOn() || !w.approved):
-		w = &stepWatch{evidence: guard.Step{Action: "person", URL: request.Tab.Now().URL}, byPerson: true}
-		if r.watching.isOn() && !guest {
-			w = r.watching
-		}
-	default:
+// judge returns the card of a request that needs the owner, or nil.
+func (w *wire) judge(a *attempt, request *chrome.Request) (k *card) {
+	if a == nil {
 		return nil
 	}
 	sent := guard.Request{
@@ -106,57 +162,55 @@ func (r *Run) questionAbout(request *chrome.Request) *question {
 	}
 	var leaving string
 	if request.Followed {
-		leaving = r.foreignSite(request.URL)
+		leaving = w.sites.foreign(request.URL)
 	}
-	var q *question
-	switch {
-	case w.approved:
-		return nil
-	case !r.isTrusted(cmp.Or(w.evidence.URL, request.Tab.Now().URL)):
-		if verdict := guard.Wire(w.evidence, sent, strict); verdict.Pause {
-			q = irreversibleQuestion(verdict.Why)
-		}
-	}
-	if q == nil && leaving != "" {
-		q = leavingQuestion(leaving, "")
-	}
-	if q != nil {
-		q.site, q.Request = leaving, guard.Describe(sent)
-		r.describeStep(q, w)
-	}
-	return q
-}
-
-// hold keeps a request for a question, or for the one that its step has already raised. The caller holds the lock.
-func (r *Run) hold(q *question, request *chrome.Request) {
-	switch open := r.question; {
-	case r.life.Err() != nil:
-		r.fail(request)
-		return
-	case open == nil || open.isPersonsTurn() && q.watch.byPerson || open.watch != q.watch && !open.isOpen() && open.state != approved:
-		r.raise(q)
-	case !open.isOpen() || !open.isCaught() || len(open.held) == maxHeld:
-		// The owner was not shown it, so it cannot ride on their answer.
-		r.fail(request)
-		return
+	page := cmp.Or(a.evidence.URL, request.Tab.Now().URL)
+	switch verdict := guard.Wire(a.evidence, sent, w.sites.policy.Strict); {
+	case verdict.Pause && !w.sites.isTrusted(page):
+		k = irreversibleCard(verdict, page)
+	case leaving != "":
+		k = leavingCard(leaving)
 	default:
-		if len(open.held) < 5 && !strings.Contains(open.Request, q.Request) {
-			open.Request += ", " + q.Request
-		}
-		q = open
+		return nil
 	}
-	request.Hold()
-	q.held = append(q.held, request)
-	if q.watch.interrupt != nil {
-		q.watch.interrupt(errCaught)
+	k.question.Site, k.Request = leaving, guard.Describe(sent)
+	return k.about(a, request.Tab)
+}
+
+// confirm judges a confirm() that is about to open, and reports whether an approval or a permission has accepted it.
+func (w *wire) confirm(tab *chrome.Tab, message string) (accepted bool) {
+	now, state, address := w.now(), w.questions.now(), tab.Now().URL
+	if state.Driver == state.Owner || w.pages.isPrivate() || w.sites.isTrusted(address) || w.sites.foreign(address) != "" {
+		return false
+	}
+	a := now.attempt
+	if !now.caused(tab, tab.Now().Document) {
+		a = pagesOwn(tab, state.Driver)
+		a.step = api.Step{Action: api.Dialog, Accept: new(true)}
+	}
+	asks := guard.Before(guard.Step{Action: api.Dialog, URL: address, Control: guard.Control{Role: "button", Name: "OK", Dialog: message}})
+	k := irreversibleCard(guard.Verdict{Why: "the page asks for confirmation", Harm: asks.Harm, Like: asks.Like}, address).about(a, tab)
+	k.message = message
+	h := &hold{card: k, confirm: tab}
+	w.hold(h)
+	return h.released.Load()
+}
+
+func (w *wire) hold(h *hold) {
+	if w.questions.caught(h) {
+		w.change(h.card.attempt, func(now *watched) {
+			if now.interrupt != nil {
+				now.interrupt(errCaught)
+			}
+		})
 	}
 }
 
-// fail ends a request unsent, and closes a tab that was opened only for it. The caller holds the lock.
-func (r *Run) fail(request *chrome.Request) {
+// fail ends a request unsent, and closes a tab that was opened only for it.
+func (w *wire) fail(request *chrome.Request) {
 	request.Fail()
 	if tab := request.Tab; request.Main && tab.Opener() != nil && tab.Now().Document == 0 {
-		r.tabs.remove(tab)
+		w.tabs.Remove(tab, false)
 		go tab.Close()
 	}
 }

@@ -62,6 +62,9 @@ type Question struct {
 
 	// Withheld says that the step has happened, and that an approval only lets its page be seen.
 	Withheld bool `json:"withheld,omitempty"`
+
+	// Caught says that the step's input has been given, and only what it set off is held.
+	Caught bool `json:"caught,omitempty"`
 }
 
 // OwnerDeclined is in the note of a wait that ended because the owner said no.

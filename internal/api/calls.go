@@ -101,6 +101,9 @@ type Event struct {
 	Step   int    `json:"step,omitempty"`
 	Kind   string `json:"kind,omitempty"` // the step's action or the pause's kind
 	Origin string `json:"origin,omitempty"`
+
+	Question string  `json:"question,omitempty"` // the pause's id
+	Outcome  Outcome `json:"outcome,omitempty"`  // how it ended
 }
 
 // The types of Event.

@@ -151,5 +151,5 @@ func (r *runs) watched(token string) (watch.Run, bool) {
 	if len(found) == 0 {
 		return nil, false
 	}
-	return found[0].Run, true
+	return found[0].Audience(), true
 }

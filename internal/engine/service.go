@@ -83,7 +83,7 @@ func (e *Engine) Reply(_ context.Context, who api.Caller, reply api.Reply) error
 		return err
 	}
 	defer e.runs.leave(h)
-	return h.Answer(reply)
+	return h.Reply(reply)
 }
 
 // Runs implements api.Service.
@@ -112,7 +112,7 @@ func (e *Engine) call(ctx context.Context, name string, who api.Caller, h *held,
 	if answer.Head.Status == api.Failed && ctx.Err() != nil && e.activity.stopped() {
 		answer.Head.Error, answer.Head.Reason = errStopping.Code, errStopping.Reason
 	}
-	e.rooms.Called(who, h.id, h.Run)
+	e.rooms.Called(who, h.id, h.Audience())
 	if answer.Head.Status == api.NeedsHuman && (!who.CanAsk || answer.Question == nil) && (!who.SignsIn || answer.Head.Pause != api.SignIn) {
 		e.showOwner(who, h)
 	}

@@ -19,6 +19,12 @@ import (
 // ErrGone says that the tab, the frame or Chrome itself has ended.
 var ErrGone = errors.New("the tab or its Chrome has gone")
 
+// Refused reports whether Chrome itself answered a command with an error.
+func Refused(err error) bool {
+	_, is := errors.AsType[*cdproto.Error](err)
+	return is
+}
+
 // parseError is JSON-RPC's code for it.
 const parseError = -32700
 

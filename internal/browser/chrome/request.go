@@ -27,6 +27,7 @@ type Request struct {
 	Followed    bool // Main, and a link or a form led to it
 	Redirected  bool
 	Beacon      bool
+	From        int // the tab's State.Document as it was sent
 
 	session *Session
 	id      fetch.RequestID
@@ -40,7 +41,7 @@ func (t *Tab) paused(s *Session, e fetch.EventRequestPaused) {
 		return
 	}
 	r := &Request{
-		Tab: t, Method: e.Request.Method, URL: e.Request.URL, session: s, id: e.RequestID, traffic: e.NetworkID,
+		Tab: t, Method: e.Request.Method, URL: e.Request.URL, session: s, id: e.RequestID, traffic: e.NetworkID, From: t.Now().Document,
 		Document:   e.ResourceType == network.ResourceTypeDocument,
 		Redirected: e.RedirectedRequestID != "",
 		Beacon:     e.ResourceType == network.ResourceTypePing || e.ResourceType == network.ResourceTypeCSPViolationReport,

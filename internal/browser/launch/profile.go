@@ -23,6 +23,7 @@ var preferences = map[string]any{
 	"autofill.profile_enabled":                false,
 	"autofill.credit_card_enabled":            false,
 	"translate.enabled":                       false,
+	"net.network_prediction_options":          2,        // a prefetch would pass by the guard and the site flags
 	"profile.exit_type":                       "Normal", // no offer to restore after a crash
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -37,17 +38,17 @@ func ReadLines(r io.Reader) <-chan string {
 	return lines
 }
 
-// Settle sees a call through its pauses. After each approval it calls repeat, which must make the
-// paused step again with Confirmed. It returns the first answer that is no pause, or the pause
+// Settle sees a call through its pauses. After each approval it calls resume, which must lead to
+// api.Resume. It returns the first answer that is no pause, or the pause
 // that nobody answered in time.
-func (o Owner) Settle(ctx context.Context, answer api.Answer, repeat func() api.Answer) api.Answer {
+func (o Owner) Settle(ctx context.Context, answer api.Answer, resume func(paused api.Answer) api.Answer) api.Answer {
 	for answer.Head.Status == api.NeedsHuman {
-		kind := answer.Head.Pause
-		if answer = o.Await(ctx, answer); answer.Head.Status == api.NeedsHuman || ctx.Err() != nil {
+		paused := answer
+		if answer = o.Await(ctx, paused); answer.Head.Status == api.NeedsHuman || ctx.Err() != nil {
 			break
 		}
-		if answer.Head.Status == api.OK && kind != api.SignIn && kind != api.Asked {
-			answer = repeat()
+		if kind := paused.Head.Pause; answer.Head.Status == api.OK && kind != api.SignIn && kind != api.Asked {
+			answer = resume(paused)
 		}
 	}
 	return answer
@@ -90,7 +91,7 @@ func (o Owner) Await(ctx context.Context, paused api.Answer) api.Answer {
 			}
 			reply, understood := readReply(paused, line)
 			if !understood {
-				fmt.Fprint(o.Out, "  Type y or n: ")
+				fmt.Fprintf(o.Out, "  Type one of %s: ", choices(paused.Question))
 				continue
 			}
 			if err := o.Service.Reply(ctx, o.Who, reply); err != nil {
@@ -129,6 +130,8 @@ func (o Owner) announce(paused api.Answer) <-chan string {
 		request = paused.Question.Text
 	} else if paused.Head.Pause == api.SignIn {
 		request = "Sign in, in Chrome's window or in the live view."
+	} else if paused.Head.Pause == api.Stopped {
+		request = "You have stopped the run. Let it go on in the live view."
 	}
 	fmt.Fprintf(o.Out, "Paused (%s): %s\n  Live view: %s\n", paused.Head.Pause, Printable(request), cmp.Or(paused.Head.Live, "see roombrowser runs"))
 	if o.Lines == nil || paused.Question == nil {
@@ -140,9 +143,26 @@ func (o Owner) announce(paused api.Answer) <-chan string {
 	if paused.Head.Pause == api.Asked {
 		fmt.Fprint(o.Out, "  Press Enter when you are done: ")
 	} else {
-		fmt.Fprint(o.Out, "  Approve? [y/n] ")
+		for _, scope := range paused.Question.Scopes {
+			if scope != api.Once {
+				fmt.Fprintf(o.Out, "  %q also allows this kind of step on this site %s.\n", scope, scopeWords[scope])
+			}
+		}
+		fmt.Fprintf(o.Out, "  Approve? [%s] ", choices(paused.Question))
 	}
 	return o.Lines
+}
+
+var scopeWords = map[api.Scope]string{api.ForRun: "until the run closes", api.Always: "for 30 days"}
+
+func choices(question *api.Question) string {
+	all := "y/n"
+	for _, scope := range question.Scopes {
+		if scope != api.Once {
+			all += "/" + string(scope)
+		}
+	}
+	return all
 }
 
 func readReply(paused api.Answer, line string) (reply api.Reply, understood bool) {
@@ -153,6 +173,10 @@ func readReply(paused api.Answer, line string) (reply api.Reply, understood bool
 		return reply, true
 	}
 	word := strings.ToLower(line)
+	if slices.Contains(paused.Question.Scopes, api.Scope(word)) {
+		reply.Approve, reply.Scope = true, api.Scope(word)
+		return reply, true
+	}
 	reply.Approve = word == "y" || word == "yes"
 	return reply, reply.Approve || word == "n" || word == "no"
 }

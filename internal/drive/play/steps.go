@@ -76,7 +76,7 @@ func (pl *player) open(ctx context.Context, s procedure.Step, after []procedure.
 	if pl.run == "" {
 		args.Device, args.Viewport, args.Video, args.Stage = pl.procedure.Device, pl.procedure.Viewport, pl.Video, &pl.stage
 	}
-	return pl.perform(ctx, after, func(who api.Caller, _ bool) api.Answer {
+	return pl.perform(ctx, after, &args, func(who api.Caller) api.Answer {
 		answer := pl.Owner.Service.Open(ctx, who, args)
 		if pl.run == "" && answer.Head.Run != "" {
 			pl.run, args.Stage = answer.Head.Run, nil
@@ -105,12 +105,9 @@ func (pl *player) act(ctx context.Context, s procedure.Step, after []procedure.S
 			}
 			*c.number = found.Element
 		}
-		answer := pl.perform(ctx, after, func(who api.Caller, confirmed bool) api.Answer {
-			args.Confirmed = confirmed
-			return pl.Owner.Service.Act(ctx, who, args)
-		})
+		answer := pl.perform(ctx, after, &args, func(who api.Caller) api.Answer { return pl.Owner.Service.Act(ctx, who, args) })
 		nothingDone := answer.Head.Error == api.Covered || answer.Head.Error == api.NoSuchElement
-		if !nothingDone || args.Confirmed || time.Until(deadline) < retryAfter || !pause(ctx, retryAfter) {
+		if !nothingDone || pl.approved || time.Until(deadline) < retryAfter || !pause(ctx, retryAfter) {
 			return answer
 		}
 	}
@@ -132,20 +129,20 @@ func toolStep(s procedure.Step) api.Step {
 	return step
 }
 
-// perform makes an open or an act, and sees it through its pauses unless the next step ends them.
-func (pl *player) perform(ctx context.Context, after []procedure.Step, call func(who api.Caller, confirmed bool) api.Answer) api.Answer {
+// perform makes an open or an act, whose arguments args points to, and sees it through its pauses unless the next step ends them.
+func (pl *player) perform(ctx context.Context, after []procedure.Step, args any, call func(who api.Caller) api.Answer) api.Answer {
 	var next procedure.Step
 	if i := slices.IndexFunc(after, procedure.Step.UsesPage); i >= 0 {
 		next = after[i]
 	}
 	who := pl.Owner.Who
 	who.SignsIn = next.PasswordEnv != ""
-	try := func(confirmed bool) api.Answer {
-		answer := call(who, confirmed)
+	try := func(call func(api.Caller) api.Answer) api.Answer {
+		answer := call(who)
 		for answer.Head.Error == api.PersonDriving && ctx.Err() == nil {
 			pl.say("Waiting while a person has control.")
 			pl.Owner.Service.Act(ctx, who, api.ActArgs{Run: pl.run, Step: api.Step{Action: api.Wait}})
-			answer = call(who, confirmed)
+			answer = call(who)
 		}
 		if pl.collect(answer); ends(next, answer.Head.Pause) {
 			return passed.Answer
@@ -153,9 +150,9 @@ func (pl *player) perform(ctx context.Context, after []procedure.Step, call func
 		return answer
 	}
 	pl.approved = false
-	answer := pl.Owner.Settle(ctx, try(false), func() api.Answer {
-		pl.approved = true
-		return try(true)
+	answer := pl.Owner.Settle(ctx, try(call), func(paused api.Answer) api.Answer {
+		pl.approved, paused.Head.Files = true, nil // those have been collected
+		return try(func(who api.Caller) api.Answer { return api.Resume(ctx, pl.Owner.Service, who, args, paused) })
 	})
 	// An approval covers its step's confirm(), so a recording has no step for it. Trust stands in for the approval.
 	if answer.Head.Dialog == "confirm" && next.Action != api.Dialog {

@@ -164,21 +164,31 @@ func TestAModelsClaimOfApprovalNeverReachesTheEngine(t *testing.T) {
 	}
 }
 
-func TestOnlyThePausedStepOfABatchIsRepeated(t *testing.T) {
-	batch := do("act", `{"action":"type","element":1,"text":"hi","then":[{"action":"click","element":4},{"action":"back"}]}`)
-	r := newRig(t, modeltest.OpenAI(t, script(batch, bought)))
-	r.Owner.Wait = time.Minute
-	r.engine.onAct = func(args api.ActArgs) api.Answer {
-		if args.Then != nil {
-			return api.Answer{Head: api.Head{Status: api.NeedsHuman, Pause: api.Irreversible, Done: new(1)}}
-		}
-		return api.Answer{Head: api.Head{Status: api.OK, Diff: true}} // the wait ends: approved in the live view
+func TestABatchGoesOnFromTheStepThatMetThePause(t *testing.T) {
+	for name, c := range map[string]struct {
+		done     int
+		question api.Question
+	}{
+		"before its input":          {1, api.Question{Step: 1}},
+		"after it had led off site": {2, api.Question{Step: 1, Withheld: true}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			batch := do("act", `{"action":"type","element":1,"text":"hi","then":[{"action":"click","element":4},{"action":"back"}]}`)
+			r := newRig(t, modeltest.OpenAI(t, script(batch, bought)))
+			r.Owner.Wait = time.Minute
+			r.engine.onAct = func(args api.ActArgs) api.Answer {
+				if args.Action == api.Type {
+					return api.Answer{Head: api.Head{Status: api.NeedsHuman, Pause: api.Irreversible, Done: &c.done}, Question: &c.question}
+				}
+				return api.Answer{Head: api.Head{Status: api.OK, Diff: true}} // the wait ends: approved in the live view
+			}
+			r.pursue(t, task.Done)
+			if acts := r.engine.acts; len(acts) != 3 || acts[2].Action != api.Click || !acts[2].Confirmed || len(acts[2].Then) != 1 {
+				t.Errorf("acts = %+v", acts)
+			}
+			contains(t, r.mock.Seen()[1].News, "approved", `button "Pay"`)
+		})
 	}
-	r.pursue(t, task.Done)
-	if acts := r.engine.acts; len(acts) != 3 || acts[2].Action != api.Click || !acts[2].Confirmed || acts[2].Then != nil {
-		t.Errorf("acts = %+v", acts)
-	}
-	contains(t, r.mock.Seen()[1].News, "approved", "batch stopped", `button "Pay"`)
 }
 
 func TestTheReplayIsWrittenAfterAnInterruptAndWithoutAGuide(t *testing.T) {

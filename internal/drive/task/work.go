@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
@@ -85,13 +84,17 @@ func (w *work) settle(ctx context.Context, call tools.Call) (api.Answer, error) 
 	w.confine(call)
 	answer := w.call(ctx, call)
 	if paused := answer.Head; paused.Status == api.NeedsHuman {
-		answer = w.owner.Settle(ctx, answer, func() api.Answer { return w.call(ctx, approved(call, paused.Done)) })
+		var resumed bool
+		answer = w.owner.Settle(ctx, answer, func(latest api.Answer) api.Answer {
+			resumed = true
+			return api.Resume(ctx, w.owner.Service, w.owner.Who, call.Args, latest)
+		})
 		if answer.Head.Diff { // since a page that only the wait for the person saw
 			whole := w.call(ctx, tools.Call{Args: &api.ViewArgs{Run: w.run}})
 			answer.Page, answer.Head.More, answer.Head.Diff, answer.Head.Gone = whole.Page, whole.Head.More, false, nil
 		}
 		if answer.Head.Status == api.OK {
-			answer.Head.Note = strings.TrimSpace(answer.Head.Note + " " + afterPause(call, paused))
+			answer.Head.Note = strings.TrimSpace(answer.Head.Note + " " + afterPause(call, paused, resumed))
 		}
 	}
 	for _, c := range controlsOf(answer.Page) {
@@ -140,25 +143,12 @@ func (w *work) call(ctx context.Context, call tools.Call) api.Answer {
 	return answer
 }
 
-// approved is the call that carries on after an approval. Of a batch, that is the step that paused.
-func approved(call tools.Call, done *int) tools.Call {
-	args, ok := call.Args.(*api.ActArgs)
-	if !ok {
-		return call
-	}
-	step := args.Step
-	if done != nil {
-		step = slices.Concat([]api.Step{step}, args.Then)[min(*done, len(args.Then))]
-	}
-	return tools.Call{Args: &api.ActArgs{Run: args.Run, Step: step, Confirmed: true}}
-}
-
 // afterPause tells the model what became of a call that paused.
-func afterPause(call tools.Call, paused api.Head) string {
-	note := "The person approved this step, and it was done."
-	if paused.Pause == api.SignIn || paused.Pause == api.Asked {
-		note = fmt.Sprintf("The run paused (%s), and the person has dealt with that. This is the page now.", paused.Pause)
+func afterPause(call tools.Call, paused api.Head, resumed bool) string {
+	if resumed {
+		return "The run paused, and went on once the person had approved."
 	}
+	note := fmt.Sprintf("The run paused (%s), and the person has dealt with that. This is the page now.", paused.Pause)
 	if args, ok := call.Args.(*api.ActArgs); ok && paused.Done != nil && *paused.Done < len(args.Then) {
 		note += " Your batch stopped there: see from the page what is left to do."
 	}

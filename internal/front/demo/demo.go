@@ -129,7 +129,7 @@ func (d *demo) approve(ctx context.Context, answer api.Answer, step arguments) e
 	}
 	fmt.Fprint(d.Out, "\nAn email cannot be taken back, so the run has paused. The agent cannot approve: only you can.\n")
 	if d.Lines != nil {
-		answer = play.Owner{Service: d.Service, Who: d.Who, Out: d.Out, Lines: d.Lines, Wait: patience}.Settle(ctx, answer, func() api.Answer {
+		answer = play.Owner{Service: d.Service, Who: d.Who, Out: d.Out, Lines: d.Lines, Wait: patience}.Settle(ctx, answer, func(api.Answer) api.Answer {
 			fmt.Fprint(d.Out, "\n")
 			return repeat()
 		})

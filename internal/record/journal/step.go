@@ -22,6 +22,8 @@ type Setting struct {
 	Viewport string   `json:"viewport,omitempty"`
 	Sites    []string `json:"sites,omitempty"`
 	NextRef  int      `json:"next_ref,omitempty"` // every control number given so far is below it
+	Stopped  bool     `json:"stopped,omitempty"`  // the owner has stopped the agent
+	Unheard  []string `json:"unheard,omitempty"`  // the owner's replies that no answer has held yet
 }
 
 // The kinds of Step.

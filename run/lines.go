@@ -8,15 +8,16 @@ import (
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/fence"
-	"github.com/roombrowser/roombrowser/internal/api/watch"
 	"github.com/roombrowser/roombrowser/internal/judge/site"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/view"
 )
 
-func quoted(text string) string {
-	return `"` + fence.Clip(strings.Join(strings.Fields(text), " "), 80) + `"`
+func oneLine(text string, most int) string {
+	return fence.Clip(strings.Join(strings.Fields(text), " "), most)
 }
+
+func quoted(text string) string { return `"` + oneLine(text, 80) + `"` }
 
 // objectOf says what a step acts on and with, after its verb.
 func objectOf(step api.Step, plan *act.Plan) string {
@@ -98,50 +99,4 @@ func entryOf(step api.Step, plan *act.Plan) journal.Step {
 		entry.To = &journal.Control{Role: plan.To.Role, Name: plan.To.Name}
 	}
 	return entry
-}
-
-// record adds a step to the journal and the story. Its picture, if shot is not nil, follows when it has been taken.
-func (r *Run) record(entry journal.Step, shot *shot) (err error) {
-	r.update(func() {
-		if entry, err = r.append(entry); err == nil {
-			r.keepPicture(entry.N, shot)
-		}
-	})
-	if shot != nil {
-		r.filmStep(entry)
-	}
-	return err
-}
-
-// append is record without the picture. The caller holds the lock.
-func (r *Run) append(entry journal.Step) (journal.Step, error) {
-	if tab := r.tabs.current; tab != nil {
-		entry.URL, entry.Title = site.Redact(tab.Now().URL), r.title()
-	}
-	r.stage.hideIn(&entry)
-	entry, err := r.config.Journal.Append(entry)
-	if entry.N > len(r.story) { // the journal keeps a step that it could not write, and tries again with the next
-		r.story = append(r.story, storyLine(entry))
-	}
-	if err != nil {
-		return entry, api.Errorf(api.Internal, "The step happened, but could not be written to the journal (%v). Ask the person to free some disk space.", err)
-	}
-	kind := entry.Kind
-	if entry.Kind == journal.Act {
-		kind = entry.Input.Action
-	}
-	r.notify(api.RunStep, kind)
-	return entry, nil
-}
-
-// title is the current page's, unless it is withheld or has not been read. The caller holds the lock.
-func (r *Run) title() string {
-	if !r.judged.isOf(r.tabs.current) {
-		return ""
-	}
-	return fence.Clip(r.tabs.open[r.tabs.index(r.tabs.current)].title, 200)
-}
-
-func storyLine(step journal.Step) watch.Step {
-	return watch.Step{N: step.N, Time: step.Time, Kind: step.Kind, Line: step.Line, By: step.By}
 }

@@ -4,10 +4,13 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api/watch"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/browser/tabs"
+	"github.com/roombrowser/roombrowser/view"
 )
 
 const (
@@ -20,8 +23,15 @@ const (
 	firstFrameWait = 300 * time.Millisecond // a page that is not being drawn sends no frame by itself
 )
 
-// audience is those who get the run's frames. Chrome sends frames only while there is one.
-type audience struct {
+// screencast sends the current tab's frames to those who watch. Chrome sends frames only while somebody does.
+type screencast struct {
+	life   *life
+	tabs   *tabs.Set
+	reader *view.Reader
+	pages  *pages
+	masks  *masks
+
+	mu      sync.Mutex
 	viewers map[*func(watch.Frame)]bool
 	current watch.Frame
 	scale   float64 // frame pixels for each of the page's
@@ -29,71 +39,69 @@ type audience struct {
 	stopped chan struct{}
 }
 
-// Frames calls show with the current frame and each later one, until stop is called.
-func (r *Run) Frames(show func(watch.Frame)) (stop func()) {
-	r.mu.Lock()
-	a := &r.audience
-	if len(a.viewers) == 0 {
-		ctx, cancel := context.WithCancel(r.life)
-		earlier, stopped := a.stopped, make(chan struct{})
-		*a = audience{viewers: map[*func(watch.Frame)]bool{}, stop: cancel, stopped: stopped}
-		r.spawn(func() {
+// watch calls show with the current frame and each later one, until stop is called.
+func (c *screencast) watch(show func(watch.Frame)) (stop func()) {
+	c.mu.Lock()
+	if len(c.viewers) == 0 {
+		ctx, cancel := context.WithCancel(c.life)
+		earlier, stopped := c.stopped, make(chan struct{})
+		c.viewers, c.current, c.stop, c.stopped = map[*func(watch.Frame)]bool{}, watch.Frame{}, cancel, stopped
+		c.life.spawn(func() {
 			defer close(stopped)
 			if earlier != nil {
 				<-earlier
 			}
-			r.broadcast(ctx)
+			c.broadcast(ctx)
 		})
 	}
-	a.viewers[&show] = true
-	current := a.current
-	r.mu.Unlock()
+	c.viewers[&show] = true
+	current := c.current
+	c.mu.Unlock()
 	if current.JPEG != nil {
 		show(current)
 	}
 	return func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		if !a.viewers[&show] {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if !c.viewers[&show] {
 			return
 		}
-		if delete(a.viewers, &show); len(a.viewers) == 0 {
-			a.stop()
-			a.current = watch.Frame{}
+		if delete(c.viewers, &show); len(c.viewers) == 0 {
+			c.stop()
+			c.current = watch.Frame{}
 		}
 	}
 }
 
-func (r *Run) publish(frame watch.Frame) {
-	r.mu.Lock()
-	r.audience.current = frame
-	viewers := slices.Collect(maps.Keys(r.audience.viewers))
-	r.mu.Unlock()
+// forgetFrame makes a new viewer wait for the next frame.
+func (c *screencast) forgetFrame() { locked(&c.mu, func() { c.current.JPEG = nil }) }
+
+func (c *screencast) frameScale() float64 { return guarded(&c.mu, func() float64 { return c.scale }) }
+
+func (c *screencast) publish(frame watch.Frame) {
+	c.mu.Lock()
+	c.current = frame
+	viewers := slices.Collect(maps.Keys(c.viewers))
+	c.mu.Unlock()
 	for _, show := range viewers {
 		(*show)(frame)
 	}
 }
 
-func (r *Run) currentTab() (*chrome.Tab, <-chan struct{}) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.tabs.current, r.changed
-}
-
 // broadcast publishes the frames of whichever tab is the current one.
-func (r *Run) broadcast(ctx context.Context) {
+func (c *screencast) broadcast(ctx context.Context) {
 	for ctx.Err() == nil {
-		if tab, changed := r.currentTab(); tab == nil {
+		if changed, tab := c.life.changes(), c.tabs.Current(); tab == nil {
 			await(ctx, changed)
 		} else {
-			(&screening{run: r, tab: tab}).serve(ctx)
+			(&screening{screencast: c, tab: tab}).serve(ctx)
 		}
 	}
 }
 
 // screening checks each frame of a tab before anyone but the owner sees it.
 type screening struct {
-	run *Run
+	*screencast
 	tab *chrome.Tab
 
 	asks    bool // a secret field showed at the last check
@@ -102,7 +110,7 @@ type screening struct {
 
 func (s *screening) serve(ctx context.Context) {
 	frames := make(chan []byte, 1)
-	defer s.run.maskedScreencast(s.tab, func(jpeg []byte) {
+	defer s.masks.screencast(s.tab, s.pages.isSigningIn, func(jpeg []byte) {
 		select {
 		case <-frames: // only the newest matters
 		default:
@@ -113,8 +121,8 @@ func (s *screening) serve(ctx context.Context) {
 	frame := watch.Frame{Width: device.Width, Height: device.Height, Private: true}
 	again := time.After(firstFrameWait)
 	for {
-		tab, changed := s.run.currentTab()
-		if tab != s.tab {
+		changed := s.life.changes()
+		if s.tabs.Current() != s.tab {
 			return
 		}
 		fresh := false
@@ -138,7 +146,7 @@ func (s *screening) serve(ctx context.Context) {
 		hidden := s.tainted || !sure
 		if frame.JPEG != nil && (fresh || frame.Private && !hidden) {
 			frame.Private = hidden
-			s.run.publish(frame)
+			s.publish(frame)
 		}
 		if again = nil; !sure || frame.JPEG == nil || s.tainted {
 			again = time.After(screenWait)
@@ -153,7 +161,7 @@ func (s *screening) serve(ctx context.Context) {
 func (s *screening) retake(ctx context.Context, frames <-chan []byte) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, pictureWait)
 	defer cancel()
-	jpeg, err := s.run.maskedScreenshot(ctx, s.tab)
+	jpeg, err := s.masks.screenshot(ctx, s.tab)
 	select {
 	case <-frames:
 	default:
@@ -163,24 +171,20 @@ func (s *screening) retake(ctx context.Context, frames <-chan []byte) ([]byte, e
 
 // check says whether the page is private now, and whether that could be made sure of.
 func (s *screening) check(ctx context.Context) (private, sure bool) {
-	r := s.run
-	var judged judgement
-	r.locked(func() { judged = r.judged })
+	judged := s.pages.latest()
 	switch {
 	case s.tab.Now().Blocked: // it cannot be asked, and cannot change either
 		sure = judged.isOf(s.tab)
 	case !s.tab.Navigating():
 		sure = s.inspect(ctx, judged)
 	}
-	r.locked(func() { private = r.isPrivate() || r.judged.isOf(s.tab) && r.judged.readable })
-	return private, sure
+	return s.pages.isHidden(), sure
 }
 
 func (s *screening) inspect(ctx context.Context, judged judgement) (sure bool) {
-	r := s.run
 	quick, cancel := context.WithTimeout(ctx, screenWait)
 	defer cancel()
-	glance, err := r.reader.Glance(quick, s.tab)
+	glance, err := s.reader.Glance(quick, s.tab)
 	if err != nil {
 		return false
 	}
@@ -188,16 +192,16 @@ func (s *screening) inspect(ctx context.Context, judged judgement) (sure bool) {
 	if !judged.isOf(s.tab) || glance.Asks != s.asks || young || time.Since(judged.at) >= rejudge {
 		slow, cancel := context.WithTimeout(ctx, rejudge)
 		defer cancel()
-		if _, judged, err = r.survey(slow, s.tab, glimpse); err != nil {
+		if _, judged, err = s.pages.survey(slow, s.tab, glimpse); err != nil {
 			return false
 		}
 	}
 	if s.asks = glance.Asks; s.asks {
-		r.log.SawSecretField(s.tab)
+		s.pages.log.SawSecretField(s.tab)
 	}
-	r.locked(func() { r.audience.scale = glance.Scale })
+	locked(&s.mu, func() { s.scale = glance.Scale })
 	if judged.readable != glance.Readable {
-		r.update(func() { r.judged.readable = glance.Readable })
+		s.pages.setReadable(glance.Readable)
 	}
 	return true
 }
