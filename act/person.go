@@ -2,8 +2,8 @@ package act
 
 import (
 	"cmp"
-	"context"
 	"runtime"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
@@ -17,19 +17,26 @@ import (
 type Hand struct {
 	Scale float64 // picture pixels for each of the page's; 0 means 1
 
-	held     input.MouseButton
-	dropdown target // the native select whose popup is open
+	held input.MouseButton
+	pickers
 }
 
 // Move sends one mouse, wheel, key or text message. Its reply is nil for any other.
 func (h *Hand) Move(tab *chrome.Tab, in watch.Input) *chrome.Reply {
+	h.noteInput(in)
 	device, scale := tab.Device(), cmp.Or(h.Scale, 1)
 	mouse := input.DispatchMouseEventParams{X: in.X * float64(device.Width) / scale, Y: in.Y * float64(device.Height) / scale, Modifiers: int64(in.Modifiers)}
 	switch in.Type {
 	case "text":
 		return chrome.Start(tab.Session(), input.InsertText, input.InsertTextParams{Text: in.Text})
 	case "key":
-		return personsKey(in).send(tab, in.Action != "up")
+		stroke := personsKey(in)
+		if command := stroke.copying(); command != "" && in.Action != "up" {
+			return chrome.Start(tab.Session(), input.DispatchKeyEvent, input.DispatchKeyEventParams{
+				Type: "rawKeyDown", Modifiers: stroke.modifiers, Key: stroke.Key.Key, Code: stroke.Code, WindowsVirtualKeyCode: stroke.Windows, Commands: []string{command},
+			})
+		}
+		return stroke.send(tab, in.Action != "up")
 	case "wheel":
 		mouse.Type, mouse.DeltaX, mouse.DeltaY = "mouseWheel", in.DeltaX, in.DeltaY
 		// Chrome wants both deltas, and the protocol's type leaves out a zero.
@@ -51,8 +58,10 @@ func (h *Hand) Move(tab *chrome.Tab, in watch.Input) *chrome.Reply {
 	return chrome.Start(tab.Session(), input.DispatchMouseEvent, mouse)
 }
 
-// LetGo releases a button that is still held, away from every control, so that it clicks nothing.
+// LetGo releases a button that is still held, away from every control, so that it clicks nothing. It forgets an open picker.
 func (h *Hand) LetGo(tab *chrome.Tab) {
+	h.Rest()
+	h.open, h.suggest = nil, false
 	if h.held != "" {
 		h.Move(tab, watch.Input{Type: "mouse", Action: "up", Button: string(h.held), X: -1, Y: -1})
 	}
@@ -80,36 +89,21 @@ func personsKey(in watch.Input) keystroke {
 	if stroke.modifiers&meta != 0 && runtime.GOOS != "darwin" && utf8.RuneCountInString(in.Key) == 1 { // a Mac's Command+A
 		stroke.modifiers = stroke.modifiers&^meta | control
 	}
-	if stroke.usesClipboard() { // the clipboard is that of the machine that Chrome runs on, not the viewer's
+	if stroke.usesClipboard() && stroke.copying() == "" { // it would paste from the machine that Chrome runs on, not the viewer's
 		return keystroke{Key: kb.Key{Key: "Unidentified"}}
 	}
 	return stroke
 }
 
-// Options lists the options of the native select whose popup is open, if one is.
-func (h *Hand) Options(ctx context.Context, tab *chrome.Tab) []string {
-	for _, frame := range tab.Frames() {
-		var open struct {
-			target
-			Options []string
-		}
-		if frame.Call(ctx, &open, "openSelect") == nil && open.Options != nil {
-			h.dropdown = target{frame: frame, Handle: open.Handle}
-			return open.Options
-		}
+// copying names the edit with which the keystroke copies, if it does.
+func (k keystroke) copying() string {
+	switch key := strings.ToLower(k.Key.Key); {
+	case !k.usesClipboard() || k.modifiers&alt != 0:
+		return ""
+	case key == "c", key == "copy", key == "insert" && k.modifiers == control:
+		return "copy"
+	case key == "x", key == "cut", key == "delete":
+		return "cut"
 	}
-	h.dropdown = target{}
-	return nil
-}
-
-// Choose picks one of the Options, and closes the popup.
-func (h *Hand) Choose(ctx context.Context, tab *chrome.Tab, index int) error {
-	if h.dropdown.frame == nil {
-		return nil
-	}
-	if err := tab.Await(ctx, named("escape").strike(tab), nil); err != nil {
-		return err
-	}
-	_, err := ask(ctx, h.dropdown.frame, "chooseNative", h.dropdown.Handle, index)
-	return err
+	return ""
 }

@@ -7,7 +7,13 @@ var (
 	pickersJS string
 	//go:embed clipboard.js
 	clipboardJS string
+	//go:embed gestures_pointer.js
+	pointerJS string
+	//go:embed gestures_keys.js
+	keysJS string
+	//go:embed gestures.js
+	gesturesJS string
 
 	// personJS is what a person's takeover needs in each document.
-	personJS = pickersJS + clipboardJS
+	personJS = pickersJS + clipboardJS + pointerJS + keysJS + gesturesJS
 )

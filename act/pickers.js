@@ -6,6 +6,8 @@ const openPickers = 'select:open, input:is([type=date], [type=time], [type=datet
 
 /** The picker that was last offered. @type {{field: HTMLInputElement | HTMLSelectElement, options: HTMLOptionElement[]} | undefined} */
 let offered;
+/** The events of a pick are ours, and still the person's doing. */
+let picking = false;
 
 /** A button may open the picker of a hidden field beside it, in its own shadow root. @param {boolean} suggest whether a field's suggestions would show */
 function openPicker(suggest) {
@@ -25,6 +27,7 @@ function offerPicker(field, kind, all) {
   /** @param {HTMLOptionElement} option */
   const isHidden = (option) => [option, option.closest('optgroup')].some((part) => part && (part.hidden || getComputedStyle(part).display === 'none'));
   const options = all.filter((option) => !option.matches(':disabled') && (kind !== 'select' || !isHidden(option))).slice(0, mostChoices);
+  if (offered?.field !== field && !all.length) noteChooser();
   offered = { field, options };
   /** @param {HTMLOptionElement} option */
   const labelOfOption = ({ label, value }) => (kind === 'select' || !label || label === value ? label || (kind === 'select' ? '' : value) : `${value} (${label})`);
@@ -42,7 +45,7 @@ function offerPicker(field, kind, all) {
 }
 
 /** @param {string | number} choice a value, or the index of an option that was offered */
-function pick(choice) {
+function pickInField(choice) {
   const field = offered?.field;
   const option = typeof choice === 'number' ? offered?.options[choice] : undefined;
   if (!field || (typeof choice === 'number' && !option)) return;
@@ -54,5 +57,22 @@ function pick(choice) {
     field.value = option?.value ?? String(choice);
     if (field.value === before) return;
   }
+  picking = true;
   announceChange(field);
+  picking = false;
+}
+
+/** @param {HTMLInputElement} field whose file chooser has been kept shut */
+function offerFiles(field) {
+  offered = { field, options: [] };
+  field.addEventListener('input', (event) => { if (!field.isConnected) noteInput(event); }, { once: true }); // No window hears of it.
+  noteChooser();
+}
+
+function describeFilePicker() {
+  return offered && { accept: attribute(offered.field, 'accept') };
+}
+
+function cancelFiles() {
+  offered?.field.dispatchEvent(new Event('cancel', { bubbles: true }));
 }

@@ -25,6 +25,8 @@ func (d door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "This engine does not answer to that host name. To reach it by one, start it with --public-url.", http.StatusMisdirectedRequest)
 	case !d.knowsOrigin(r):
 		http.Error(w, "This engine takes no requests from other sites' pages.", http.StatusForbidden)
+	case d.public != nil && d.public.Path != "" && r.URL.Path == d.public.Path:
+		http.Redirect(w, r, d.public.String()+"/", http.StatusFound)
 	case d.public != nil && d.public.Path != "" && strings.HasPrefix(r.URL.Path, d.public.Path+"/"):
 		http.StripPrefix(d.public.Path, d.next).ServeHTTP(w, r) // the proxy has left that to us
 	default:

@@ -17,6 +17,7 @@ func (e *Engine) routes() http.Handler {
 		Members: e.members,
 		Run:     func(token string) (watch.Run, bool) { return e.runs.watched(token) },
 		Runs:    func(member string) []api.RunInfo { return e.runs.list(member) },
+		Records: e.recordsOf,
 	})
 	e.mcp = mcp.Handler(remoteService{e}, e.remoteCaller)
 
@@ -34,7 +35,7 @@ func (e *Engine) routes() http.Handler {
 	})))
 	mux.Handle("GET /records/{secret}/{file}", shares(e.home.Shares()))
 	mux.Handle("GET /healthz", http.HandlerFunc(e.health))
-	return mux
+	return forgivingSlashes(mux)
 }
 
 // invite makes a member's link to the live view.

@@ -94,6 +94,7 @@ func (e *Engine) close(ctx context.Context, h *held, args api.CloseArgs) (api.Cl
 		e.log.Warn("run could not close", "run", h.id, "error", err)
 		return closed, err
 	}
+	e.shareWithViewers(h, closed)
 	e.drop(h)
 	e.log.Info("run closed", "run", h.id, "member", h.owner.Member)
 	go debug.FreeOSMemory() // records take many times what the engine otherwise holds

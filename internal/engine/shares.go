@@ -40,6 +40,10 @@ func (s shares) path(secret string) string {
 
 // add sets the links of closed, on the engine at base.
 func (s shares) add(base, workspace string, closed *api.Closed) error {
+	return s.addAs(rand.Text(), base, workspace, closed)
+}
+
+func (s shares) addAs(secret, base, workspace string, closed *api.Closed) error {
 	shared := share{shareVersion, workspace, []string{closed.Replay}}
 	if closed.GIF != "" {
 		shared.Files = append(shared.Files, closed.GIF)
@@ -47,17 +51,19 @@ func (s shares) add(base, workspace string, closed *api.Closed) error {
 	if err := os.MkdirAll(string(s), 0o700); err != nil {
 		return err
 	}
-	secret := rand.Text()
 	text, _ := json.Marshal(shared) // plain data always encodes
 	if err := atomicfile.Write(s.path(secret), text, 0o600); err != nil {
 		return err
 	}
-	folder := base + "/records/" + secret + "/"
-	closed.ReplayURL = folder + url.PathEscape(path.Base(closed.Replay))
+	closed.ReplayURL = shareURL(base, secret, closed.Replay)
 	if closed.GIF != "" {
-		closed.GIFURL = folder + url.PathEscape(path.Base(closed.GIF))
+		closed.GIFURL = shareURL(base, secret, closed.GIF)
 	}
 	return nil
+}
+
+func shareURL(base, secret, file string) string {
+	return base + "/records/" + secret + "/" + url.PathEscape(path.Base(file))
 }
 
 // ServeHTTP serves /records/{secret}/{file}.

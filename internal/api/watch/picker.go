@@ -167,3 +167,19 @@ func (s scale) problem(p Picker, value string) string {
 	}
 	return ""
 }
+
+// Labels are those of the picker's options. The picker may be nil.
+func (p *Picker) Labels() (labels []string) {
+	if p != nil {
+		for _, option := range p.Options {
+			labels = append(labels, option.Label)
+		}
+	}
+	return labels
+}
+
+// Recorder is a run that can write down what its owner does by hand.
+type Recorder interface {
+	// Record turns that on or off. It also ends with the owner's control.
+	Record(on bool)
+}

@@ -51,10 +51,17 @@ type State struct {
 	Pause   *Pause  // the first of Pauses
 	Pauses  []Pause // all that wait for the owner, oldest first: a member's waits beside the agent's
 	Dialog  *Dialog
-	Options []string // the labels of an open native <select>
-	Steps   []Step   // shared and only ever appended to
-	Crashed bool     // the tab or its Chrome died
+	Options []string // the labels of the Picker's options
+	Picker  *Picker
+	Copied  Copy   // the latest
+	Steps   []Step // shared and only ever appended to
+	Crashed bool   // the tab or its Chrome died
 	Ended   bool
+
+	Recording bool // what the owner does becomes steps
+
+	// Replay and Guide are links to what a run that has ended left, for members.
+	Replay, Guide string
 }
 
 // Pause is a pause that waits for the owner.
@@ -148,7 +155,7 @@ type Frame struct {
 }
 
 // Input is one message from the controller, in the live view's wire format.
-// Type is mouse, wheel, key, text, choose, dialog, back, forward, reload or focus (raise the window).
+// Type is mouse, wheel, key, text, choose, pick, dialog, back, forward, reload or focus (raise the window).
 type Input struct {
 	Type      string  `json:"type"`
 	Action    string  `json:"action,omitempty"` // down, up or move
@@ -165,4 +172,8 @@ type Input struct {
 	Index     int     `json:"index,omitempty"`
 	Accept    bool    `json:"accept,omitempty"`
 	User      string  `json:"user,omitempty"`
+
+	// A pick has a Value, or the paths of Files that have been put in the Picker's Folder. With neither it cancels.
+	Value *string   `json:"value,omitempty"`
+	Files *[]string `json:"-"` // a pointer, so that inputs can be compared
 }

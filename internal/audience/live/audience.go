@@ -115,6 +115,10 @@ func (a *audience) announce() (changed <-chan struct{}) {
 // readState also notices that control went elsewhere, such as to a bnbloc room. The caller holds a.mu.
 func (a *audience) readState() (changed <-chan struct{}) {
 	a.state, changed = a.run.State()
+	if a.driver != nil && a.state.Crashed { // or the agent could not open a page again
+		a.run.LoseController()
+		a.state, changed = a.run.State()
+	}
 	if a.driver != nil && a.driver.name != a.state.Controller {
 		a.driver = nil
 	}
@@ -133,12 +137,16 @@ type news struct {
 	state   *stateMessage // nil if the viewer has this version
 	steps   []watch.Step  // all of them
 	frame   *watch.Frame  // nil if there is none that the viewer may see
+	copied  watch.Copy    // the latest, without its text unless it is this viewer's
 }
 
 func (a *audience) newsFor(v *viewer, knownVersion int) news {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	n := news{version: a.version, steps: a.state.Steps}
+	n := news{version: a.version, steps: a.state.Steps, copied: watch.Copy{N: a.state.Copied.N}}
+	if v == a.driver && v.name == a.state.Copied.For && !a.hiddenFrom(v) {
+		n.copied = a.state.Copied
+	}
 	if knownVersion != a.version {
 		n.state = a.stateFor(v)
 	}

@@ -14,6 +14,8 @@ var (
 	errOwnerOnly  = api.Errorf(api.NotYours, "Only the run's owner can do that.")
 	errNotDriving = api.Errorf(api.Declined, "You do not have control. Take over first.")
 	errPrivate    = api.Errorf(api.Declined, "Only the run's owner can use this page. Go back, or hand it over.")
+	errNoRun      = api.Errorf(api.UnknownRun, "This run has ended, or the link is wrong.")
+	errNoPage     = api.Errorf(api.BrowserGone, "The run has no page to take over, until the agent opens one again.")
 )
 
 // obey carries out a viewer's message, if that viewer may send it.
@@ -27,10 +29,12 @@ func (a *audience) obey(v *viewer, m message) error {
 	}
 	switch m.Type {
 	case "take":
-		a.take(v)
+		if err := a.take(v, m.Record); err != nil {
+			return err
+		}
 	case "release":
 		a.release(v)
-	case "grant", "deny", "answer", "focus":
+	case "grant", "deny", "answer", "focus", "stop":
 		if who != asOwner {
 			return errOwnerOnly
 		}
@@ -51,7 +55,7 @@ func (a *audience) identify(v *viewer, name string, revoked <-chan struct{}) {
 	if v.name != name {
 		a.stepBack(v)
 	}
-	v.name, v.revoked = name, revoked
+	v.name, v.revoked, v.lapsed = name, revoked, false
 	a.announce()
 }
 
@@ -63,13 +67,22 @@ func (a *audience) revocationOf(v *viewer) <-chan struct{} {
 
 // The methods below run under a.mu, which keeps control and input in one order.
 
-func (a *audience) take(v *viewer) {
+// take leaves a recording as it is unless record is set.
+func (a *audience) take(v *viewer, record *bool) error {
 	switch {
+	case a.state.Crashed:
+		return errNoPage
 	case a.roleOf(v) == asOwner:
+		if recorder, ok := a.run.(watch.Recorder); ok && record != nil {
+			recorder.Record(*record)
+		}
 		a.handTo(v)
+	case record != nil && *record:
+		return errOwnerOnly
 	case v != a.driver && !slices.Contains(a.asking, v):
 		a.asking = append(a.asking, v)
 	}
+	return nil
 }
 
 // release lets the owner end anyone's control, and a member their own or their request for it.
@@ -109,7 +122,15 @@ func (a *audience) decide(m message) error {
 	case "grant":
 		return a.grant(name)
 	case "deny":
+		for _, v := range a.asking {
+			if v.name == name {
+				v.refuse(api.Errorf(api.Declined, "%s said not now. You can ask to drive again later.", a.owner))
+			}
+		}
 		a.dropRequests(name)
+		return nil
+	case "stop":
+		a.run.Stop()
 		return nil
 	case "focus":
 		a.run.Input(m.Input)
@@ -153,6 +174,22 @@ func (a *audience) input(v *viewer, input watch.Input) error {
 	if a.hiddenFrom(v) && input.Type != "back" && !letsGo {
 		return errPrivate
 	}
+	if err := fitsPicker(input, a.state); err != nil {
+		return err
+	}
 	a.run.Input(input)
 	return nil
+}
+
+// fitsPicker refuses a pick or a choice that what is open cannot take. A cancel that comes late does no harm.
+func fitsPicker(input watch.Input, state watch.State) error {
+	switch {
+	case input.Type == "choose" && len(state.Options) > 0 && input.Index >= len(state.Options):
+		return api.Errorf(api.BadInput, "There are %d options, and index counts them from 0.", len(state.Options))
+	case input.Type != "pick" || input.Value == nil:
+		return nil
+	case state.Picker == nil:
+		return api.Errorf(api.NotFound, "No picker is open. Click the field first.")
+	}
+	return state.Picker.Check(*input.Value)
 }

@@ -96,7 +96,14 @@ func (r *fakeRun) Frames(show func(watch.Frame)) func() {
 func (r *fakeRun) SetController(name string) { r.change(func(s *watch.State) { s.Controller = name }) }
 
 func (r *fakeRun) LoseController() { r.SetController("") }
-func (r *fakeRun) Stop()           {}
+
+func (r *fakeRun) Stop() {
+	r.change(func(s *watch.State) {
+		s.Pause = &watch.Pause{ID: "stop", Kind: api.Stopped, Reason: "You have stopped the agent."}
+	})
+}
+
+func (r *fakeRun) Record(on bool) { r.change(func(s *watch.State) { s.Recording = on }) }
 
 func (r *fakeRun) Answer(reply api.Reply) error {
 	id, approve, text := reply.ID, reply.Approve, reply.Text
@@ -158,6 +165,10 @@ func (th *theatre) comeUp() {
 		Run: func(token string) (watch.Run, bool) {
 			state, _ := th.run.State()
 			return th.run, token == "TOKEN" && !state.Ended
+		},
+		Records: func(string) (string, string) {
+			state, _ := th.run.State()
+			return state.Replay, state.Guide
 		},
 		Runs: func(name string) []api.RunInfo {
 			if name != th.run.Owner() {

@@ -25,6 +25,7 @@ type message struct {
 	ID      string    `json:"id"`
 	Approve *bool     `json:"approve"`
 	Scope   api.Scope `json:"scope"`
+	Record  *bool     `json:"record"`
 }
 
 // parseMessage refuses whatever is malformed, whoever sent it. Its errors never quote the
@@ -69,7 +70,7 @@ func (m message) problem() string {
 		if len(m.Text) > maxAnswerBytes {
 			return "An answer's text is at most 4,096 bytes."
 		}
-	case "hello", "take", "release", "grant", "deny", "shown", "text", "dialog", "back", "forward", "reload", "focus":
+	case "hello", "take", "release", "grant", "deny", "shown", "text", "dialog", "back", "forward", "reload", "focus", "stop", "pick":
 	default:
 		return "The message's type is not known."
 	}

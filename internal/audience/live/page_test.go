@@ -124,7 +124,7 @@ func guestBecomesTheOwner(s scene) {
 	lobby.Look("lobby")
 
 	must(s.members.Revoke("olga"))
-	guest.Reads("This page is private", "You are a guest")
+	guest.Reads("This page is private", "You are a guest", "Your key was revoked")
 	guest.SeesColour(0, 0, 0)
 }
 
@@ -181,16 +181,21 @@ func fingersTapScrollAndDrag(s scene) {
 
 func promptsAreAnsweredByKeyboard(s scene) {
 	p := s.driver(Laptop)
-	s.run.change(func(state *watch.State) { state.Options = []string{"Asia", "Europe", "<b>Mars</b>"} })
-	p.Reads("<b>Mars</b>")
+	s.run.change(func(state *watch.State) {
+		state.Picker = &watch.Picker{ID: 1, Kind: watch.Dropdown, Options: []watch.Option{
+			{Label: "Asia", Group: "Earth"}, {Label: "Africa", Group: "Earth", Selected: true}, {Label: "Europe", Group: "Earth"}, {Label: "<b>Mars</b>", Group: "Further"},
+		}}
+	})
+	p.Reads("Earth", "<b>Mars</b>")
+	p.Until("document.activeElement.innerText == 'Africa' && document.activeElement.ariaCurrent")
 	p.Look("options")
 	p.Type("e")
 	p.Key("ArrowDown")
 	p.Key("Enter")
-	s.hears("choose 2")
+	s.hears("choose 3")
 
 	s.run.change(func(state *watch.State) {
-		state.Options, state.Dialog = nil, &watch.Dialog{Kind: "credentials", Message: "Staff only"}
+		state.Picker, state.Dialog = nil, &watch.Dialog{Kind: "credentials", Message: "Staff only"}
 	})
 	p.Reads("Staff only")
 	p.Type("al")
@@ -200,7 +205,7 @@ func promptsAreAnsweredByKeyboard(s scene) {
 	p.Type("pw")
 	p.Look("credentials")
 	p.Key("Enter")
-	s.hears("choose 2", "dialog true al:pw")
+	s.hears("choose 3", "dialog true al:pw")
 
 	s.run.change(func(state *watch.State) { state.Dialog = nil })
 	p.Until("document.activeElement.id == 'keys'")

@@ -117,7 +117,7 @@ func (p *Person) onFrame(x, y float64) (at point) {
 func (p *Person) Press(label string) {
 	p.t.Helper()
 	var at point
-	p.await(fmt.Sprintf(`[...document.querySelectorAll('button:enabled')].filter(b => (b.ariaLabel ?? b.innerText) == %q).map(b => {
+	p.await(fmt.Sprintf(`[...document.querySelectorAll('button:enabled')].filter(b => !document.body.ariaBusy && (b.ariaLabel ?? b.innerText) == %q).map(b => {
 		const r = b.getBoundingClientRect(), X = r.x + r.width / 2, Y = r.y + r.height / 2;
 		return b.contains(document.elementFromPoint(X, Y)) && {X, Y};
 	}).find(Boolean)`, label), &at)

@@ -42,6 +42,7 @@ type sender struct {
 	version int
 	state   []byte
 	steps   int
+	copied  int
 	frame   *watch.Frame
 }
 
@@ -97,6 +98,13 @@ func (s *sender) sendNews(n news) error {
 	if n.state != nil {
 		if err := s.sendState(n.state); err != nil {
 			return err
+		}
+	}
+	if n.copied.N > s.copied {
+		if s.copied = n.copied.N; n.copied.Text != "" {
+			if err := s.sendJSON(clipboardMessage{Type: "clipboard", Text: n.copied.Text}); err != nil {
+				return err
+			}
 		}
 	}
 	if n.frame != nil && n.frame != s.frame && (!s.paced || s.viewer.unshown.Load() < maxUnshown) {

@@ -5,8 +5,8 @@
 package live
 
 import (
+	"cmp"
 	"encoding/json"
-	"log/slog"
 	"net/http"
 	"strings"
 	"sync"
@@ -25,6 +25,9 @@ type Config struct {
 
 	// Runs lists a member's open runs, to which an invitation leads.
 	Runs func(member string) []api.RunInfo
+
+	// Records gives the links to what the run with that token left when it closed, or "".
+	Records func(liveToken string) (replay, guide string)
 }
 
 // Server serves /live/… and /invite/…. Whoever mounts it checks Host and Origin.
@@ -44,6 +47,8 @@ func New(config Config) *Server {
 	s := &Server{config: config, mux: http.NewServeMux(), closing: make(chan struct{}), audiences: map[string]*audience{}}
 	s.mux.HandleFunc("GET /live/{token}", s.runPage)
 	s.mux.HandleFunc("GET /live/{token}/ws", s.socket)
+	s.mux.HandleFunc("POST /live/{token}/files", s.receiveFiles)
+	s.mux.HandleFunc("GET /live/{token}/records.json", s.listRecords)
 	s.mux.HandleFunc("GET /live/runs", func(w http.ResponseWriter, _ *http.Request) { servePage(w, http.StatusOK, "lobby.html") })
 	s.mux.HandleFunc("GET /live/runs.json", s.listRuns)
 	s.mux.HandleFunc("GET /invite/{code}", s.invitationPage)
@@ -94,44 +99,13 @@ func (s *Server) runPage(w http.ResponseWriter, r *http.Request) {
 	servePage(w, http.StatusOK, "run.html")
 }
 
-// invitationPage spends nothing, since chats fetch links for previews.
-// A spent invitation gets the page too: its browser may already hold the key.
-func (s *Server) invitationPage(w http.ResponseWriter, r *http.Request) {
-	status := http.StatusOK
-	if !s.config.Members.Invited(r.PathValue("code")) {
-		status = http.StatusNotFound
-	}
-	servePage(w, status, "lobby.html")
-}
+// keyHeader carries the key of our own pages, which leave Authorization to a proxy in front.
+const keyHeader = "Roombrowser-Key"
 
-func (s *Server) redeem(w http.ResponseWriter, r *http.Request) {
-	name, key, err := s.config.Members.Redeem(r.PathValue("code"), heldKey(r))
-	switch {
-	case err == nil:
-		slog.Info("invitation used", "member", name)
-		writeJSON(w, http.StatusOK, map[string]string{"key": key, "member": name})
-	case api.CodeOf(err) == api.NotFound:
-		refuse(w, http.StatusNotFound, err)
-	default:
-		slog.Error("an invitation could not be used", "error", err)
-		refuse(w, http.StatusInternalServerError, api.Errorf(api.Internal, "The engine could not save your key; its log says why. The invitation is still good."))
-	}
+// heldKey is the key that comes with a request.
+func heldKey(r *http.Request) string {
+	return cmp.Or(r.Header.Get(keyHeader), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
 }
-
-func (s *Server) listRuns(w http.ResponseWriter, r *http.Request) {
-	name, _, ok := s.config.Members.Key(heldKey(r))
-	if !ok {
-		refuse(w, http.StatusUnauthorized, errUnknownKey)
-		return
-	}
-	writeJSON(w, http.StatusOK, struct {
-		Member string        `json:"member"`
-		Runs   []api.RunInfo `json:"runs,omitempty"`
-	}{name, s.config.Runs(name)})
-}
-
-// heldKey is the key that a page sends with a request. It leaves Authorization to a proxy in front.
-func heldKey(r *http.Request) string { return r.Header.Get("Roombrowser-Key") }
 
 func refuse(w http.ResponseWriter, status int, err error) {
 	writeJSON(w, status, api.Failure(err).Head)

@@ -32,10 +32,22 @@ type stateMessage struct {
 	Height       int           `json:"height"`
 	Hidden       bool          `json:"hidden"`
 	Pause        *watch.Pause  `json:"pause,omitempty"`
+	Pauses       []watch.Pause `json:"pauses,omitempty"`
+	Picker       *watch.Picker `json:"picker,omitempty"`
 	Dialog       *watch.Dialog `json:"dialog,omitempty"`
 	Options      []string      `json:"options,omitempty"`
 	Crashed      bool          `json:"crashed,omitempty"`
 	Ended        bool          `json:"ended,omitempty"`
+	Recording    bool          `json:"recording,omitempty"`
+	Revoked      bool          `json:"revoked,omitempty"` // the viewer's key is no longer good
+	Replay       string        `json:"replay,omitempty"`
+	Guide        string        `json:"guide,omitempty"`
+}
+
+// A clipboardMessage holds what the page has copied.
+type clipboardMessage struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
 }
 
 // A stepsMessage holds steps that this connection has not been sent.
@@ -59,7 +71,7 @@ func (a *audience) stateFor(v *viewer) *stateMessage {
 		Driving: v == a.driver, Controller: run.Controller,
 		WantsControl: namesOf(a.asking), Members: namesOf(a.viewers),
 		URL: run.URL, Width: run.Width, Height: run.Height,
-		Hidden: a.hiddenFrom(v), Pause: run.Pause, Crashed: run.Crashed, Ended: run.Ended,
+		Hidden: a.hiddenFrom(v), Crashed: run.Crashed, Ended: run.Ended, Recording: run.Recording, Revoked: v.lapsed,
 	}
 	for _, each := range a.viewers {
 		if each.name == "" {
@@ -69,14 +81,39 @@ func (a *audience) stateFor(v *viewer) *stateMessage {
 	if !state.Hidden {
 		state.Title, state.Dialog, state.Options = run.Title, run.Dialog, run.Options
 	}
-	if run.Pause != nil && state.You != asOwner {
-		// A form's values and its request hold more than the frame shows.
-		state.Pause = &watch.Pause{ID: run.Pause.ID, Kind: run.Pause.Kind, Reason: run.Pause.Reason}
-		if !state.Hidden {
-			state.Pause.Site, state.Pause.Control, state.Pause.Box = run.Pause.Site, run.Pause.Control, run.Pause.Box
+	if state.Driving && !state.Hidden {
+		state.Picker = run.Picker
+		if run.Picker == nil && len(run.Options) > 0 {
+			state.Picker = &watch.Picker{Kind: watch.Dropdown}
+			for _, label := range run.Options {
+				state.Picker.Options = append(state.Picker.Options, watch.Option{Label: label})
+			}
 		}
 	}
+	if state.You != asGuest {
+		state.Replay, state.Guide = run.Replay, run.Guide
+	}
+	pauses := run.Pauses
+	if len(pauses) == 0 && run.Pause != nil {
+		pauses = []watch.Pause{*run.Pause}
+	}
+	for _, pause := range pauses {
+		state.Pauses = append(state.Pauses, pauseFor(state, pause))
+		state.Pause = &state.Pauses[0]
+	}
 	return state
+}
+
+// pauseFor keeps a form's values and its request for the owner: they hold more than the frame shows.
+func pauseFor(viewer *stateMessage, pause watch.Pause) watch.Pause {
+	if viewer.You == asOwner {
+		return pause
+	}
+	known := watch.Pause{ID: pause.ID, Kind: pause.Kind, Reason: pause.Reason, Harm: pause.Harm, For: pause.For}
+	if !viewer.Hidden {
+		known.Site, known.Control, known.Box = pause.Site, pause.Control, pause.Box
+	}
+	return known
 }
 
 // namesOf lists the members among viewers once each, in order of arrival.

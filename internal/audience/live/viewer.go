@@ -40,23 +40,36 @@ type viewer struct {
 	// The audience's mu guards these.
 	name    string // "" for a guest
 	revoked <-chan struct{}
+	lapsed  bool // it came with a key that is no longer good
 }
 
 func newViewer() *viewer {
 	return &viewer{wake: make(chan struct{}, 1), refusals: make(chan error, 8)}
 }
 
+func (v *viewer) refuse(err error) {
+	select {
+	case v.refusals <- err:
+	default: // it is not reading its refusals
+	}
+}
+
 func (s *Server) socket(w http.ResponseWriter, r *http.Request) {
 	token := r.PathValue("token")
+	if isClosed(s.closing) {
+		refuse(w, http.StatusServiceUnavailable, api.Errorf(api.BrowserGone, "The engine is stopping. Try again when it is back."))
+		return
+	}
 	run, ok := s.config.Run(token)
 	if !ok {
-		refuse(w, http.StatusNotFound, api.Errorf(api.UnknownRun, "This run has ended, or the link is wrong."))
+		refuse(w, http.StatusNotFound, errNoRun)
 		return
 	}
 	v := newViewer()
 	for _, protocol := range websocket.Subprotocols(r) {
 		if key, ok := strings.CutPrefix(protocol, keyProtocol); ok {
 			v.name, v.revoked, _ = s.config.Members.Key(key) // with a bad key, a guest
+			v.lapsed = v.name == ""
 		}
 	}
 	a, err := s.join(token, run, v)
@@ -100,10 +113,7 @@ func (s *Server) listen(conn *websocket.Conn, a *audience, v *viewer) {
 			continue // the sender is about to hang up
 		}
 		if err := s.handle(a, v, data); err != nil {
-			select {
-			case v.refusals <- err:
-			default: // it is not reading its refusals
-			}
+			v.refuse(err)
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package chrome
 
 import (
+	"context"
+
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 )
 
@@ -24,4 +27,9 @@ func (t *Tab) Bind(s *Session, name string, heard func(*Frame, string)) (stop fu
 		Send(s, runtime.RemoveBinding, runtime.RemoveBindingParams{Name: name})
 		deafen()
 	}
+}
+
+// CallWithNode calls a function of Setup.Script with a node that an event of Chrome's has named.
+func (f *Frame) CallWithNode(ctx context.Context, function string, id cdp.BackendNodeID) error {
+	return f.callWithNode(ctx, function, id, "")
 }

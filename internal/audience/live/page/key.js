@@ -13,6 +13,18 @@ export function storedKey() {
   }
 }
 
+export const withKey = () => ({ 'Roombrowser-Key': storedKey() });
+
+export function canStoreKey() {
+  try {
+    localStorage.setItem(`${item} trial`, '');
+    localStorage.removeItem(`${item} trial`);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** @param {string} key */
 export function storeKey(key) {
   localStorage.setItem(item, key);
@@ -24,6 +36,6 @@ export function storeKey(key) {
  */
 export function onKeyChange(changed) {
   addEventListener('storage', (event) => {
-    if (event.key === item) changed();
+    if (event.key === item && event.newValue) changed();
   });
 }

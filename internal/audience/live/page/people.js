@@ -1,6 +1,7 @@
 // @ts-check
 // Who is watching, who asks for control, and how a guest becomes the owner.
 import { byId, changeDetector, counted, make, setText, typed } from './dom.js';
+import { toast } from './toast.js';
 
 /** @import { Send, State } from './protocol.js' */
 
@@ -12,6 +13,8 @@ export function peoplePanel(send) {
   const guest = typed('guest', HTMLDetailsElement);
   const requestsChanged = changeDetector();
   const pauseChanged = changeDetector();
+  const revokedChanged = changeDetector();
+  let wasMember = false;
 
   /** @param {string} member */
   function request(member) {
@@ -27,6 +30,9 @@ export function peoplePanel(send) {
     if (requestsChanged(asking)) byId('requests').replaceChildren(...asking.map(request));
     byId('people').replaceChildren(...chips(state));
     guest.hidden = state.you !== 'guest' || state.ended === true;
+    setText('guest-title', state.revoked ? 'You are a guest: your key was revoked.' : 'You are a guest. Is this your run?');
+    if (revokedChanged(state.revoked) && state.revoked && wasMember) toast('Your key was revoked. You can still watch, and need a new invitation to do more.', { stays: true });
+    wasMember = state.you !== 'guest';
     setText('invite-command', `roombrowser invite --member ${state.owner}`);
     if (pauseChanged(state.pause?.id) && state.pause) guest.open = true;
   };

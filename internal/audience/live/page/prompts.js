@@ -1,6 +1,6 @@
 // @ts-check
-// What Chrome draws outside the page, and so is in no frame: native dialogs and the options of a <select>.
-import { byId, changeDetector, make, setText, typed } from './dom.js';
+// Native dialogs, which Chrome draws outside the page and so in no frame.
+import { byId, changeDetector, setText, typed } from './dom.js';
 import { focusKeyboard } from './keyboard.js';
 
 /** @import { Send, State } from './protocol.js' */
@@ -16,7 +16,7 @@ const dialogWords = {
  * @param {HTMLElement} prompt
  * @param {boolean} open
  */
-function setOpen(prompt, open) {
+export function setOpen(prompt, open) {
   if (!open && prompt.contains(document.activeElement)) focusKeyboard();
   prompt.hidden = !open;
 }
@@ -69,53 +69,4 @@ export function dialogPrompt(send) {
     if (credentials) user.focus();
     else (takesText ? text : byId('dialog-accept')).focus();
   };
-}
-
-/**
- * @param {Send} send
- * @returns {(state: State) => void}
- */
-export function optionsPrompt(send) {
-  const form = byId('chooser');
-  const list = byId('options');
-  const changed = changeDetector();
-
-  function cancel() {
-    for (const action of ['down', 'up']) send({ type: 'key', action, key: 'Escape', code: 'Escape' });
-  }
-
-  byId('chooser-cancel').addEventListener('click', cancel);
-  form.addEventListener('keydown', (event) => {
-    if (event.key === 'Escape') cancel();
-    const next = optionAfter([...list.querySelectorAll('button')], event.key);
-    if (!next) return;
-    event.preventDefault();
-    next.focus();
-  });
-
-  return (state) => {
-    const options = state.driving ? state.options ?? [] : [];
-    if (!changed(options)) return;
-    setOpen(form, options.length > 0);
-    list.replaceChildren();
-    options.forEach((label, index) => {
-      list.append(make('button', { type: 'button', dir: 'auto', tabIndex: index ? -1 : 0, onclick: () => send({ type: 'choose', index }) }, label));
-    });
-    list.querySelector('button')?.focus();
-  };
-}
-
-/**
- * Where a key moves the focus among the options, as in a native list.
- * @param {HTMLButtonElement[]} options
- * @param {string} key
- */
-function optionAfter(options, key) {
-  const at = options.findIndex((option) => option === document.activeElement);
-  if (key.length === 1 && key !== ' ') {
-    return [...options.slice(at + 1), ...options].find((option) => option.textContent?.toLowerCase().startsWith(key.toLowerCase()));
-  }
-  /** @type {Record<string, number>} */
-  const moves = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: options.length - 1 };
-  return options[moves[key] ?? -1];
 }

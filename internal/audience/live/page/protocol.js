@@ -18,10 +18,17 @@
  * @property {number} height
  * @property {boolean} hidden
  * @property {Pause} [pause]
+ * @property {Pause[]} [pauses] all of them; pause is the first
+ * @property {Picker} [picker]
  * @property {Dialog} [dialog]
  * @property {string[]} [options]
  * @property {boolean} [crashed]
  * @property {boolean} [ended]
+ * @property {boolean} [recording]
+ * @property {boolean} [revoked]
+ * @property {string} [replay]
+ * @property {string} [guide]
+ * @property {boolean} [offline] the page's own mark on the last state that it had
  */
 
 /**
@@ -29,6 +36,9 @@
  * @property {string} id
  * @property {string} kind
  * @property {string} reason
+ * @property {string} [harm]
+ * @property {string[]} [scopes]
+ * @property {string} [for] the member whose step it holds
  * @property {boolean} [window] it can only be done in Chrome's own window
  * @property {string} [site]
  * @property {string} [control]
@@ -37,9 +47,24 @@
  * @property {{x: number, y: number, width: number, height: number}} [box] in fractions of the frame
  */
 
+/**
+ * @typedef {object} Picker
+ * @property {number} id
+ * @property {string} kind
+ * @property {string} [name]
+ * @property {string} [value]
+ * @property {string} [min]
+ * @property {string} [max]
+ * @property {string} [step]
+ * @property {string} [accept]
+ * @property {boolean} [multiple]
+ * @property {Option[]} [options]
+ */
+
+/** @typedef {{label: string, value: string, group?: string, selected?: boolean}} Option */
 /** @typedef {{kind: string, message: string, default?: string}} Dialog */
-/** @typedef {{n: number, time: string, kind: string, line: string, by?: string}} Step */
-/** @typedef {State | {type: 'steps', steps: Step[]} | {type: 'error', error: string, reason: string}} Incoming */
+/** @typedef {{n: number, time: string, kind: string, line: string, by?: string, outcome?: string, for?: string}} Step */
+/** @typedef {State | {type: 'steps', steps: Step[]} | {type: 'error', error: string, reason: string} | {type: 'clipboard', text: string}} Incoming */
 /** @typedef {(message: {type: string} & Record<string, unknown>) => void} Send */
 
 /**

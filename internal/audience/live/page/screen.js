@@ -81,7 +81,7 @@ function showCover(state) {
 function coverWords(state) {
   if (state.hidden) return ['This page is private', `Only ${state.owner} can see it. The picture returns when the run moves on.`];
   if (state.ended) return ['Nothing more to see', ''];
-  if (state.crashed) return ['The browser has gone', 'The run carries on when the agent opens a page again.'];
+  if (state.crashed) return ['The browser has gone', 'The run is still open. It carries on when the agent opens a page again.'];
   return [state.dialog ? '' : 'Waiting for the page…', ''];
 }
 

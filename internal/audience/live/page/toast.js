@@ -1,13 +1,19 @@
 // @ts-check
-// A remark that shows for a moment.
-import { byId } from './dom.js';
+// A remark that shows for a moment, or until it has been seen.
+import { byId, make } from './dom.js';
 
 const toastMs = 6000;
 let timer = 0;
 
-/** @param {string} text */
-export function toast(text) {
-  const element = Object.assign(byId('toast'), { hidden: false, textContent: text });
+/**
+ * @param {string} text
+ * @param {{stays?: boolean}} [options]
+ */
+export function toast(text, { stays = false } = {}) {
+  const element = byId('toast');
+  const hide = () => { element.hidden = true; };
+  element.replaceChildren(text, ...(stays ? [make('button', { type: 'button', onclick: hide }, 'OK')] : []));
+  element.hidden = false;
   clearTimeout(timer);
-  timer = setTimeout(() => { element.hidden = true; }, toastMs);
+  if (!stays) timer = setTimeout(hide, toastMs);
 }

@@ -1,0 +1,36 @@
+// @ts-check
+// Puts what the page copied on this person's own clipboard.
+import { byId, typed } from './dom.js';
+import { setOpen } from './prompts.js';
+import { toast } from './toast.js';
+
+const card = byId('copied');
+const field = typed('copied-text', HTMLTextAreaElement);
+
+/** @param {string} text */
+export async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    done();
+  } catch { // Safari wants a tap of its own, and a page without https has no such clipboard.
+    field.value = text;
+    setOpen(card, true);
+    byId('copied-copy').focus();
+  }
+}
+
+function close() {
+  setOpen(card, false);
+  field.value = '';
+}
+
+function done() {
+  close();
+  toast('Copied to your clipboard.');
+}
+
+byId('copied-cancel').addEventListener('click', close);
+byId('copied-copy').addEventListener('click', () => {
+  field.select();
+  if (document.execCommand('copy')) done();
+});
