@@ -43,6 +43,7 @@ func (e *Engine) hold(j *journal.Journal) *held {
 		Live:      live.URL(e.url, h.token),
 		Browser:   h.lease.browser,
 		Forbidden: e.offLimits.forbids,
+		Log:       e.log,
 		Notify: func(event api.Event) {
 			e.visit(h, event.Origin)
 			e.events.publish(event)
