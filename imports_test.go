@@ -47,9 +47,10 @@ var layers = map[string][]string{
 	"internal/front/cli":    {"internal/front", "internal/engine", "internal/audience", "internal/drive", "internal/record", "internal/browser/launch", "internal/judge", "client"},
 	"internal/front/demo":   {"internal/front", "internal/drive"},
 	"internal/front/doctor": {"internal/engine", "internal/browser", "internal/record", "fonts"},
+	"internal/front/mcp":    {"internal/front", "internal/audience/app"},
 	"internal/front":        {},
 	"internal/engine":       {"run", "internal/front/mcp", "internal/front/rest", "internal/audience", "internal/browser", "internal/record", "internal/judge"},
-	"internal/audience":     {"internal/engine/member", "internal/drive/systemone", "internal/record/picture", "internal/judge", "client"},
+	"internal/audience":     {"internal/engine/member", "internal/drive/systemone", "internal/record/picture", "internal/judge", "client", "fonts"},
 	"internal/drive":        {"internal/front/tools", "internal/record", "internal/judge"},
 
 	"run":              {"act", "view", "find", "signin", "internal/consent", "internal/judge", "internal/browser", "internal/record"},

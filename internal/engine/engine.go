@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/roombrowser/roombrowser/internal/audience/app"
 	"github.com/roombrowser/roombrowser/internal/audience/bnbloc"
 	"github.com/roombrowser/roombrowser/internal/audience/live"
 	"github.com/roombrowser/roombrowser/internal/engine/home"
@@ -45,6 +46,7 @@ type Engine struct {
 	members         *member.Store
 	live            *live.Server
 	mcp             *mcp.HTTP
+	apps            app.Apps
 	rooms           bnbloc.Rooms
 
 	activity  *activity

@@ -96,6 +96,7 @@ func (e *Engine) close(ctx context.Context, h *held, args api.CloseArgs) (api.Cl
 		return closed, err
 	}
 	e.shareWithViewers(h, closed)
+	e.apps.Closed(h.id, h.owner.Workspace, closed.GIF)
 	e.drop(h)
 	e.log.Info("run closed", "run", h.id, "member", h.owner.Member)
 	go debug.FreeOSMemory() // records take many times what the engine otherwise holds
@@ -116,6 +117,7 @@ func (e *Engine) discardIfEmpty(h *held) bool {
 		return false
 	}
 	h.Suspend()
+	e.apps.Closed(h.id, "", "")
 	e.events.publish(api.Event{Type: api.RunClosed, Run: h.id, Member: h.owner.Member, Room: h.owner.Room})
 	e.removeJournal(h.journal)
 	h.lease.release()

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"encoding/json"
 	"log/slog"
 	"time"
 
@@ -12,108 +11,128 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 )
 
-// patience frees a call whose client never shows the form. The pause stays open.
-const patience = 10 * time.Minute
-
-// approveField names both the form and its one field.
-const approveField = "approve"
-
-// clientCanAsk reports whether the client shows forms. mcp-go would ask without looking.
-func clientCanAsk(ctx context.Context) bool {
-	var offer *mcp.ElicitationCapability
-	if server.IsModernRequest(ctx) {
-		offer = server.RequestProtocolInfoFromContext(ctx).ClientCapabilities.Elicitation
-	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
-		offer = session.GetClientCapabilities().Elicitation
-	}
-	return offer != nil && (offer.Form != nil || offer.URL == nil) // an empty offer means forms
-}
-
-// awaitsApproval leaves out the ask action, whose answer takes a look at the page.
-func awaitsApproval(answer api.Answer) bool {
-	return answer.Question != nil && answer.Head.Pause != api.Asked
-}
+// formLife is how long a form can still be answered, well after its call has.
+const formLife = 30 * time.Minute
 
 // askWithinCall serves protocols before 2026-07-28, where the server sends a request of its own.
 // mcp-go can bridge askByRetry to them, but then a client that fails to ask fails the whole call,
 // and the model never learns of the pause.
-func askWithinCall(ctx context.Context, job job, ask asker) api.Answer {
-	answer := job.start(ctx)
-	for asked := 0; awaitsApproval(answer) && asked <= api.MaxBatch; asked++ { // a page may change its question for ever
-		approve, answered := verdict(ask(answer.Question))
-		if !answered {
-			break
+func (j job) askWithinCall(ctx context.Context) api.Answer {
+	answer, resumed := j.start(ctx), true
+	for asked := 0; resumed && answer.Head.Status == api.NeedsHuman && asked <= api.MaxBatch; asked++ { // a page may change its question for ever
+		if j.can.forms && awaitsApproval(answer) {
+			answer, resumed = j.askByForm(ctx, answer)
+		} else {
+			answer, resumed = j.askByLink(ctx, answer, "")
 		}
-		answer = job.settle(ctx, answer, approve)
 	}
 	return answer
 }
 
-// An asker puts a question to the person. It returns nil if no response came.
-type asker func(*api.Question) *mcp.ElicitationResult
+// An openForm is a form that the client has been sent. It outlives a call that could not wait for it.
+type openForm struct {
+	done chan struct{}
 
-// formsOf asks the client that made the request, for as long as that client can respond.
-func formsOf(request context.Context) asker {
-	return func(question *api.Question) *mcp.ElicitationResult {
-		ctx, cancel := context.WithTimeout(request, patience)
+	// These are set once done is closed. Without an outcome or an error, the question is still open.
+	unseen  bool
+	outcome api.Outcome
+	err     error
+}
+
+func (j job) askByForm(ctx context.Context, paused api.Answer) (answer api.Answer, resumed bool) {
+	f := j.formFor(ctx, paused)
+	select {
+	case <-f.done:
+	case <-time.After(max(time.Until(j.due), reflex)):
+		return noted(paused, noteStillOpen), false
+	case <-ctx.Done():
+		return paused, false
+	}
+	switch {
+	case f.unseen:
+		return j.askByLink(ctx, paused, noteUnseen)
+	case f.outcome == "" && f.err == nil:
+		return j.unasked(ctx, paused, ""), false
+	}
+	return j.carryOn(ctx, paused, f.outcome, f.err)
+}
+
+// formFor sends the question's form, unless that is still before the person from an earlier call.
+func (j job) formFor(ctx context.Context, paused api.Answer) *openForm {
+	f, question := &openForm{done: make(chan struct{})}, api.PauseOf{Run: paused.Head.Run, ID: paused.Question.ID}
+	if earlier, open := j.forms.LoadOrStore(question, f); open {
+		return earlier.(*openForm) //nolint:errcheck // it holds nothing else
+	}
+	ctx, cancel := j.beyondCall(ctx)
+	form, dismiss := context.WithCancel(ctx)
+	elsewhere := make(chan api.Outcome, 1)
+	go func() {
+		if outcome, err := j.outcome(form, paused); err == nil {
+			elsewhere <- outcome
+			dismiss()
+		}
+	}()
+	go func() {
+		defer close(f.done)
+		defer j.forms.Delete(question)
 		defer cancel()
-		if ctx.Err() != nil {
-			return nil // mcp-go would send the form all the same
+		sent := time.Now()
+		v := verdictOf(elicit(form, formOf(paused.Question)), time.Since(sent))
+		switch {
+		case v.answered:
+			f.outcome, f.err = j.reply(ctx, paused, v)
+		case len(elsewhere) > 0:
+			f.outcome = <-elsewhere
+		default:
+			f.unseen = v.unseen
 		}
-		response, err := server.ServerFromContext(ctx).RequestElicitation(ctx, mcp.ElicitationRequest{Params: form(question)})
-		if err != nil {
-			slog.Debug("the client did not put the question", "err", err)
-		}
-		return response
-	}
+	}()
+	return f
 }
 
-// askByRetry serves protocol 2026-07-28, where the client gets the form as the result, and calls
-// again with the response and the state that it was given: here, the paused answer. That needs no
-// seal, since a client that could forge it is the one trusted to answer for the owner.
-func askByRetry(ctx context.Context, job job, retry mcp.MultiRoundTripParams) *mcp.CallToolResult {
-	var answer api.Answer
-	if retry.RequestState == "" {
-		answer = job.start(ctx)
-	} else {
-		if json.Unmarshal([]byte(retry.RequestState), &answer) != nil || answer.Question == nil {
-			return result(api.Failure(api.Errorf(api.BadInput, "requestState is not one that roombrowser gave. Call again without it.")))
-		}
-		approve, answered := verdict(server.ElicitationResponse(retry.InputResponses, approveField))
-		if !answered {
-			return result(answer)
-		}
-		answer = job.settle(ctx, answer, approve)
+// askByLink sends the owner to the live view, if the client can. Otherwise it answers the pause with that note.
+func (j job) askByLink(ctx context.Context, paused api.Answer, note string) (answer api.Answer, resumed bool) {
+	invitation, ok := j.invitation(ctx, paused)
+	if !ok {
+		return j.unasked(ctx, paused, note), false
 	}
-	if !awaitsApproval(answer) {
-		return result(answer)
+	opened := make(chan bool, 1)
+	go func() {
+		ctx, cancel := j.beyondCall(ctx)
+		defer cancel()
+		response := elicit(ctx, invitation)
+		opened <- response != nil && response.Action == mcp.ElicitationResponseActionAccept
+	}()
+	select {
+	case yes := <-opened:
+		if !yes { // turning down a link declines no step
+			return j.unasked(ctx, paused, note), false
+		}
+		return j.follow(ctx, paused)
+	case <-time.After(max(time.Until(j.due), reflex)):
+	case <-ctx.Done():
 	}
-	state, _ := json.Marshal(answer) // plain data always encodes
-	return server.NewInputRequestBuilder(string(state)).Elicit(approveField, form(answer.Question)).ToolResult()
+	return noted(paused, noteInvited), false
 }
 
-func form(question *api.Question) mcp.ElicitationParams {
-	return mcp.ElicitationParams{
-		Message: question.Text,
-		RequestedSchema: map[string]any{
-			"type": "object",
-			"properties": map[string]any{
-				approveField: map[string]any{"type": "boolean", "title": "Approve this step", "description": "It happens once."},
-			},
-			"required": []string{approveField},
-		},
+// beyondCall is a context that lasts for as long as the client can answer a request of ours.
+func (j job) beyondCall(call context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(call), formLife)
+	if j.listening.Err() != nil {
+		cancel()
 	}
+	stop := context.AfterFunc(j.listening, cancel)
+	return ctx, func() { stop(); cancel() }
 }
 
-// verdict reads the person's response. Dismissing the form answers nothing.
-func verdict(response *mcp.ElicitationResult) (approve, answered bool) {
-	if response == nil {
-		return false, false
+// elicit returns nil if no response came.
+func elicit(ctx context.Context, params mcp.ElicitationParams) *mcp.ElicitationResult {
+	if ctx.Err() != nil {
+		return nil // mcp-go would send it all the same
 	}
-	if response.Action != mcp.ElicitationResponseActionAccept {
-		return false, response.Action == mcp.ElicitationResponseActionDecline
+	response, err := server.ServerFromContext(ctx).RequestElicitation(ctx, mcp.ElicitationRequest{Params: params})
+	if err != nil {
+		slog.Debug("the client did not put the question", "err", err)
 	}
-	fields, _ := response.Content.(map[string]any)
-	approve, answered = fields[approveField].(bool)
-	return approve, answered
+	return response
 }

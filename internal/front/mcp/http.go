@@ -19,8 +19,10 @@ const sessionMemory = 24 * time.Hour
 
 // HTTP serves MCP over streamable HTTP. Whoever mounts it checks Host and Origin.
 type HTTP struct {
-	service api.Service
-	who     func(*http.Request) (api.Caller, error)
+	service   Service
+	who       func(*http.Request) (api.Caller, error)
+	listening context.Context
+	hangUp    context.CancelFunc
 
 	// Each member has a server of their own, so that a session or a request id of one
 	// can neither answer nor cancel anything of another's.
@@ -31,8 +33,9 @@ type HTTP struct {
 type callerKey struct{}
 
 // Handler serves the callers that who lets in. Close it when it is no longer served.
-func Handler(service api.Service, who func(*http.Request) (api.Caller, error)) *HTTP {
-	return &HTTP{service: service, who: who, servers: map[string]*server.StreamableHTTPServer{}}
+func Handler(service Service, who func(*http.Request) (api.Caller, error)) *HTTP {
+	listening, hangUp := context.WithCancel(context.Background())
+	return &HTTP{service: service, who: who, listening: listening, hangUp: hangUp, servers: map[string]*server.StreamableHTTPServer{}}
 }
 
 func (h *HTTP) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -53,7 +56,8 @@ func (h *HTTP) serverFor(member string) *server.StreamableHTTPServer {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.servers[member] == nil {
-		h.servers[member] = server.NewStreamableHTTPServer(front{h.service, callerOf}.server(),
+		f := &front{service: h.service, who: callerOf, listening: h.listening}
+		h.servers[member] = server.NewStreamableHTTPServer(f.server(),
 			server.WithDisableStreaming(true),           // nothing is ever sent outside a call
 			server.WithDisableLocalhostProtection(true), // it would refuse a reverse proxy on this machine
 			server.WithMaxRequestBodyBytes(tools.MaxArguments),
@@ -70,6 +74,7 @@ func callerOf(ctx context.Context) (api.Caller, error) {
 
 // Close ends every session.
 func (h *HTTP) Close() {
+	h.hangUp()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, s := range h.servers {

@@ -38,7 +38,7 @@ func (r resource) listing() mcp.Resource {
 }
 
 // read answers a pause as the tools do: with the head, in place of what was asked for.
-func (f front) read(ctx context.Context, r resource) ([]mcp.ResourceContents, error) {
+func (f *front) read(ctx context.Context, r resource) ([]mcp.ResourceContents, error) {
 	ctx, done := outlastInput(ctx)
 	defer done()
 	who, err := f.who(ctx)

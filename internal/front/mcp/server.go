@@ -1,10 +1,12 @@
 // Package mcp serves the five tools and four resources over the Model Context Protocol, on stdio
-// and over streamable HTTP. Where the client can ask its user, it gets approvals within the call.
+// and over streamable HTTP. It reaches the owner as the client allows: by a form, a link or an App.
 package mcp
 
 import (
 	"context"
 	"encoding/base64"
+	"sync"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -15,19 +17,31 @@ import (
 
 const jpeg = "image/jpeg"
 
-// front passes MCP requests on to a service, in the name of whoever who says is calling.
-type front struct {
-	service api.Service
-	who     func(context.Context) (api.Caller, error)
+// Service is the engine as this front needs it.
+type Service interface {
+	api.Service
+	api.Reacher
 }
 
-func (f front) server() *server.MCPServer {
-	s := server.NewMCPServer("roombrowser", api.Version,
+// front passes one member's MCP requests on to a service, in the name of whoever who says is calling.
+type front struct {
+	service   Service
+	who       func(context.Context) (api.Caller, error)
+	listening context.Context // ends when no client can answer us any more
+
+	forms   sync.Map // the *openForm of each api.PauseOf that has one
+	tickets tickets
+	invited invitations
+}
+
+func (f *front) server() *server.MCPServer {
+	s := server.NewMCPServer("roombrowser", api.Version, append(appOptions(),
 		server.WithInstructions(tools.Instructions),
 		server.WithToolCapabilities(false),
 		server.WithResourceCapabilities(false, false),
 		server.WithRecovery(),
-	)
+	)...)
+	f.addApp(s)
 	for _, tool := range tools.All() {
 		listed := mcp.NewToolWithRawSchema(tool.Name(), tool.Description, tool.Schema())
 		if tool.ReadOnly {
@@ -45,7 +59,8 @@ func (f front) server() *server.MCPServer {
 	return s
 }
 
-func (f front) call(request context.Context, tool tools.Tool, params mcp.CallToolParams) *mcp.CallToolResult {
+func (f *front) call(request context.Context, tool tools.Tool, params mcp.CallToolParams) *mcp.CallToolResult {
+	began := time.Now()
 	ctx, done := outlastInput(request)
 	defer done()
 	defer reportProgress(request, params.Meta)()
@@ -57,16 +72,28 @@ func (f front) call(request context.Context, tool tools.Tool, params mcp.CallToo
 	if err != nil {
 		return result(api.Failure(err))
 	}
-	who.CanAsk = clientCanAsk(ctx)
-	job := job{service: f.service, who: who, call: call}
-	switch {
-	case !who.CanAsk:
-		return result(job.start(ctx))
-	case server.IsModernRequest(ctx):
-		return askByRetry(ctx, job, params.MultiRoundTripParams)
-	default:
-		return result(askWithinCall(ctx, job, formsOf(request)))
+	j := job{front: f, who: who, call: call, due: began.Add(answerWithin)}
+	if who.Turn == nil { // in a bnbloc room the client is no person's
+		j.can = abilitiesOf(ctx)
 	}
+	j.who.CanAsk = j.can.forms || j.can.links
+	var answer api.Answer
+	switch {
+	case !j.who.CanAsk && params.RequestState == "":
+		answer = j.start(ctx)
+	case server.IsModernRequest(ctx) || params.RequestState != "":
+		var asking *mcp.CallToolResult
+		if answer, asking = j.askByRetry(ctx, params.MultiRoundTripParams); asking != nil {
+			return asking
+		}
+	default:
+		answer = j.askWithinCall(ctx)
+	}
+	f.invited.note(answer)
+	if j.can.apps {
+		return j.resultForApp(ctx, answer)
+	}
+	return result(answer)
 }
 
 // result has no structuredContent, because some clients drop the rest when they see it.

@@ -29,14 +29,14 @@ var lastCalls = time.Minute
 // ServeStdio serves one client until ctx ends, or until in ends and its last calls are answered.
 // It asks who is calling on every call.
 // A process can serve only one at a time: mcp-go keeps the session in a global.
-func ServeStdio(ctx context.Context, service api.Service, who func(context.Context) (api.Caller, error), in io.Reader, out io.Writer) error {
+func ServeStdio(ctx context.Context, service Service, who func(context.Context) (api.Caller, error), in io.Reader, out io.Writer) error {
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
 	listening, hangUp := context.WithCancelCause(serving)
 	defer hangUp(nil)
 	input := &lines{in: bufio.NewReader(in), ended: func() { hangUp(inputEnded{serving}) }}
 
-	stdio := server.NewStdioServer(front{service, who}.server())
+	stdio := server.NewStdioServer((&front{service: service, who: who, listening: listening}).server())
 	server.WithWorkerPoolSize(stdioWorkers)(stdio)
 	if err := stdio.Listen(listening, input, out); listening.Err() == nil {
 		return err

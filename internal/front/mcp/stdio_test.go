@@ -17,7 +17,7 @@ func closing(id int) string {
 }
 
 // pipeIn serves the lines as a shell's pipe gives them: all at once, and the last without its newline.
-func pipeIn(ctx context.Context, t *testing.T, service api.Service, lines ...string) string {
+func pipeIn(ctx context.Context, t *testing.T, service Service, lines ...string) string {
 	var out strings.Builder
 	if err := ServeStdio(ctx, service, maya, strings.NewReader(strings.Join(lines, "\n")), &out); err != nil {
 		t.Fatal(err)

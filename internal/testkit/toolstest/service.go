@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 )
@@ -20,6 +21,9 @@ type Service struct {
 	Answer     func(ctx context.Context, args any) api.Answer // if nil, every call is ok
 	ReplyError error
 	OpenRuns   []api.RunInfo
+	Elsewhere  chan api.Outcome // how a pause ends in the live view
+
+	Summons atomic.Int32
 
 	mu    sync.Mutex
 	heard []Heard
