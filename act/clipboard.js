@@ -1,11 +1,11 @@
 // @ts-check
 // Passes on what the page copies, while a person who drives from afar listens.
 
-const longestCopy = 1 << 20;
+const longestCopy = 2_000_002; // Enough for the run to see that a copy is past its limit.
 
 /** @param {unknown} text */
 function passCopy(text) {
-  if (typeof text === 'string' && text) /** @type {any} */ (globalThis).copied?.(text.slice(0, longestCopy + 1));
+  if (typeof text === 'string' && text) /** @type {any} */ (globalThis).copied?.(text.slice(0, longestCopy));
 }
 
 function selectedText() {

@@ -198,13 +198,3 @@ func (p *openPicker) give(ctx context.Context, tab *chrome.Tab, files *[]string)
 	params := dom.SetFileInputFilesParams{Files: *files, BackendNodeID: p.chooser.BackendNodeID}
 	return tab.Await(ctx, chrome.Start(p.chooser.session, dom.SetFileInputFiles, params), nil)
 }
-
-// Options lists the labels of the dropdown or the suggestions that are open, if any are.
-func (h *Hand) Options(ctx context.Context, tab *chrome.Tab) []string {
-	return h.Picker(ctx, tab).Labels()
-}
-
-// Choose picks one of the Options, and closes the popup.
-func (h *Hand) Choose(ctx context.Context, tab *chrome.Tab, index int) error {
-	return h.Pick(ctx, tab, watch.Input{Type: "choose", Index: index})
-}

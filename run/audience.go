@@ -22,10 +22,11 @@ func (r *Run) Owner() string { return r.owner.Member }
 func (r *Run) State() (watch.State, <-chan struct{}) {
 	changed, device := r.life.changes(), r.settings.device()
 	state := watch.State{
-		Title: fence.Clip(r.tabs.Title(), 200), Width: device.Width, Height: device.Height, Options: r.relay.offered(),
+		Title: fence.Clip(r.tabs.Title(), 200), Width: device.Width, Height: device.Height,
 		Pauses: r.questions.open(), Controller: r.questions.now().Driver, Steps: r.steps.all(), Ended: r.life.Err() != nil,
 	}
-	if len(state.Pauses) > 0 {
+	state.Picker, state.Copied = r.relay.popups.picker(), r.relay.popups.copied()
+	if state.Options = state.Picker.Labels(); len(state.Pauses) > 0 {
 		state.Pause = &state.Pauses[0]
 	}
 	tab := r.tabs.Current()

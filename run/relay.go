@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -18,6 +19,9 @@ import (
 const (
 	maxQueuedInput = 1024            // past it, a controller's input is dropped
 	inputWait      = 2 * time.Second // for the page to take one input
+
+	// pickerLag is how long after a press a picker is looked for again, since a script may open or close one by itself.
+	pickerLag = 400 * time.Millisecond
 )
 
 // relay passes people's input to the current tab, in order, for as long as the run lives.
@@ -29,43 +33,51 @@ type relay struct {
 	screencast *screencast
 	wire       *wire
 	questions  *questions
+	popups     *popups
 
 	jobs chan func(context.Context, *chrome.Tab)
 
 	// Only the relay's goroutine uses these.
 	hand    act.Hand
 	members *members
-	pressed bool // since the options were last listed
+	pressed bool // since the open picker was last looked for
 
 	handing  sync.Mutex // control changes hands one at a time
 	takeover int        // its step, whose picture is taken when it ends
-
-	mu      sync.Mutex
-	options []string // of the native select that the controller has opened
 }
 
 func newRelay(r *Run) *relay {
 	y := &relay{
 		life: r.life, tabs: r.tabs, steps: r.steps, pictures: r.pictures, screencast: r.screencast, wire: r.wire, questions: r.questions,
-		jobs: make(chan func(context.Context, *chrome.Tab), maxQueuedInput+consent.MaxQuestions),
+		popups: &popups{life: r.life, questions: r.questions},
+		jobs:   make(chan func(context.Context, *chrome.Tab), maxQueuedInput+consent.MaxQuestions),
 		members: &members{
 			net: firstNet{tabs: r.tabs, sites: r.sites, questions: r.questions}, reader: r.reader, pages: r.pages, wire: r.wire,
 			questions: r.questions, steps: r.steps, masks: r.masks, pictures: r.pictures,
 		},
+	}
+	if r.files.chromeIsHere() {
+		y.popups.folder = filepath.Join(r.config.Journal.Dir(), "given")
 	}
 	r.life.spawn(y.serve)
 	return y
 }
 
 func (y *relay) serve() {
+	var again <-chan time.Time
 	for {
+		job := y.findPicker
 		select {
 		case <-y.life.Done():
 			return
-		case job := <-y.jobs:
-			if tab := y.tabs.Current(); tab != nil {
-				_ = y.life.contain(func() { y.do(job, tab) })
-			}
+		case job = <-y.jobs:
+		case <-again:
+		}
+		if tab := y.tabs.Current(); tab != nil {
+			_ = y.life.contain(func() { y.do(job, tab) })
+		}
+		if y.pressed || y.popups.picker() != nil {
+			again, y.pressed = time.After(pickerLag), false
 		}
 	}
 }
@@ -74,9 +86,12 @@ func (y *relay) do(job func(context.Context, *chrome.Tab), tab *chrome.Tab) {
 	ctx, cancel := context.WithTimeout(y.life, inputWait)
 	defer cancel()
 	y.hand.Scale = y.screencast.frameScale()
-	if job(ctx, tab); y.pressed && len(y.jobs) == 0 && !tab.Navigating() {
-		y.pressed = false
-		y.offer(y.hand.Options(ctx, tab))
+	job(ctx, tab)
+}
+
+func (y *relay) findPicker(ctx context.Context, tab *chrome.Tab) {
+	if y.questions.now().Driver != consent.Agent {
+		y.popups.offer(y.hand.Picker(ctx, tab))
 	}
 }
 
@@ -94,8 +109,11 @@ func (y *relay) handTo(change consent.Drives) {
 	if y.questions.now().Driver == change.Member || y.life.Err() != nil {
 		return
 	}
-	y.offer(nil)
-	y.enqueue(func(_ context.Context, tab *chrome.Tab) { y.hand.LetGo(tab) })
+	y.popups.clear()
+	y.enqueue(func(_ context.Context, tab *chrome.Tab) {
+		y.hand.LetGo(tab)
+		y.popups.clear()
+	})
 	if y.takeover > 0 {
 		y.pictures.takeSettled(y.takeover, nil)
 	}
@@ -122,6 +140,7 @@ func (y *relay) input(in watch.Input) {
 	y.enqueue(func(ctx context.Context, tab *chrome.Tab) {
 		if in.Type == "focus" {
 			tab.Raise()
+			y.hand.Rest()
 		} else if state.Driver == state.Owner || y.members.admit(ctx, tab, state.Driver, in) {
 			y.pass(ctx, tab, in)
 		}
@@ -139,36 +158,27 @@ func (y *relay) give(k *card) {
 
 // pass gives the page one input. A person sees for themselves when one has no effect.
 func (y *relay) pass(ctx context.Context, tab *chrome.Tab, in watch.Input) {
-	y.pressed = y.pressed || in.Action == "up"
+	y.hand.Attend(tab, func() { y.enqueue(y.findPicker) }, y.popups.copy)
+	var reply *chrome.Reply
 	switch in.Type {
 	case "dialog":
 		tab.Answer(in.Accept, in.User, in.Text)
 	case api.Back, api.Forward, api.Reload:
 		_ = y.tabs.Do(ctx, api.Step{Action: in.Type})
-		y.offer(nil)
-	case "choose":
-		_ = y.hand.Choose(ctx, tab, in.Index)
-		y.offer(nil)
+	case "choose", "pick":
+		_ = y.hand.Pick(ctx, tab, in)
 	default:
-		// A click must arrive before the keys that follow it: they take different ways into a frame.
-		if reply := y.hand.Move(tab, in); reply != nil && in.Action == "up" {
-			_ = tab.Await(ctx, reply, nil)
+		if reply = y.hand.Move(tab, in); in.Action != "up" && in.Type != "text" {
+			return
 		}
 	}
-}
-
-// offer shows the controller the options of an open native select, whose popup is in no frame.
-func (y *relay) offer(options []string) {
-	if y.questions.now().Driver == consent.Agent {
-		options = nil
+	if reply != nil { // a click must arrive before the keys that follow it: they take different ways into a frame
+		_ = tab.Await(ctx, reply, nil)
 	}
-	if !slices.Equal(options, y.offered()) {
-		locked(&y.mu, func() { y.options = options })
-		y.life.tell()
+	if y.pressed = true; len(y.jobs) == 0 || in.Type == "mouse" { // a calendar must be shut before it takes those keys
+		y.findPicker(ctx, tab)
 	}
 }
-
-func (y *relay) offered() []string { return guarded(&y.mu, func() []string { return y.options }) }
 
 func holdsConfirm(q consent.Question) bool { return q.Confirm && len(q.Holds) > 0 }
 
@@ -178,6 +188,8 @@ func reachesPage(in watch.Input) bool {
 	switch in.Type {
 	case "wheel", "focus":
 		return false
+	case "pick":
+		return in.Value != nil || in.Files != nil
 	case "mouse":
 		return in.Action == "down"
 	case "key":

@@ -35,6 +35,7 @@ type Picker struct {
 	Options []Option `json:"options,omitempty"` // those that can be chosen
 
 	// Folder is where a file picker's files are put. Its parent exists for as long as the run is open.
+	// It is "" if the run's Chrome could not read them.
 	Folder string `json:"-"`
 }
 
@@ -51,7 +52,11 @@ type Copy struct {
 	N    int // rises with each
 	For  string
 	Text string
+	Cut  bool // it was longer than LongestCopy
 }
+
+// LongestCopy is how many characters of a copy are passed on.
+const LongestCopy = 1_000_000
 
 // A scale reads the values of one kind of field as numbers, in the unit of its step attribute.
 type scale struct {

@@ -102,7 +102,7 @@ func (s *sender) sendNews(n news) error {
 	}
 	if n.copied.N > s.copied {
 		if s.copied = n.copied.N; n.copied.Text != "" {
-			if err := s.sendJSON(clipboardMessage{Type: "clipboard", Text: n.copied.Text}); err != nil {
+			if err := s.sendJSON(clipboardMessage{Type: "clipboard", Text: n.copied.Text, Cut: n.copied.Cut}); err != nil {
 				return err
 			}
 		}

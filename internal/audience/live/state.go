@@ -48,6 +48,7 @@ type stateMessage struct {
 type clipboardMessage struct {
 	Type string `json:"type"`
 	Text string `json:"text"`
+	Cut  bool   `json:"cut,omitempty"`
 }
 
 // A stepsMessage holds steps that this connection has not been sent.

@@ -68,7 +68,11 @@ func (t *Tab) prepare(s *Session) *Reply {
 	}
 	if events := t.setup.Events; events != nil {
 		intercept(s, func() *Tab { return t })
-		On(s, runtime.BindingCalled, func(e runtime.EventBindingCalled) { events.Signal(t, e.Payload) })
+		On(s, runtime.BindingCalled, func(e runtime.EventBindingCalled) {
+			if e.Name == signalName {
+				events.Signal(t, e.Payload)
+			}
+		})
 		Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: signalName, ExecutionContextName: worldName})
 		Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: t.setup.Script, WorldName: worldName})
 		Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: t.setup.Hooks})

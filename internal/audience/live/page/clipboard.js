@@ -7,8 +7,11 @@ import { toast } from './toast.js';
 const card = byId('copied');
 const field = typed('copied-text', HTMLTextAreaElement);
 
-/** @param {string} text */
-export async function copy(text) {
+let isCut = false;
+
+/** @param {{text: string, cut?: boolean}} message */
+export async function copy({ text, cut = false }) {
+  isCut = cut;
   try {
     await navigator.clipboard.writeText(text);
     done();
@@ -26,7 +29,7 @@ function close() {
 
 function done() {
   close();
-  toast('Copied to your clipboard.');
+  toast(isCut ? 'Only the first million characters were copied to your clipboard.' : 'Copied to your clipboard.', { stays: isCut });
 }
 
 byId('copied-cancel').addEventListener('click', close);

@@ -64,7 +64,7 @@
 /** @typedef {{label: string, value: string, group?: string, selected?: boolean}} Option */
 /** @typedef {{kind: string, message: string, default?: string}} Dialog */
 /** @typedef {{n: number, time: string, kind: string, line: string, by?: string, outcome?: string, for?: string}} Step */
-/** @typedef {State | {type: 'steps', steps: Step[]} | {type: 'error', error: string, reason: string} | {type: 'clipboard', text: string}} Incoming */
+/** @typedef {State | {type: 'steps', steps: Step[]} | {type: 'error', error: string, reason: string} | {type: 'clipboard', text: string, cut?: boolean}} Incoming */
 /** @typedef {(message: {type: string} & Record<string, unknown>) => void} Send */
 
 /**

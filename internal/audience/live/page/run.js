@@ -27,7 +27,7 @@ const send = connect({
   frame: paint,
   message(message) {
     if (message.type === 'state') show(message);
-    else if (message.type === 'clipboard') copy(message.text);
+    else if (message.type === 'clipboard') copy(message);
     else if (message.type === 'error') toast(message.reason, { stays: message.error === 'declined' && !driving() });
     else if (message.type === 'steps') for (const step of addSteps(message.steps)) if (state) tellOutcome(step, state);
   },
