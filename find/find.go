@@ -95,7 +95,8 @@ func named(what string, candidates []Candidate) []int {
 			func(name, role string) bool { return role == wantRole && name == want },
 			func(name, role string) bool { return role == wantRole && strings.EqualFold(name, want) },
 			func(name, role string) bool { return family(role) == family(wantRole) && strings.EqualFold(name, want) },
-			func(name, role string) bool { return family(role) == family(wantRole) && isMoved(want, name) })
+			func(name, role string) bool { return family(role) == family(wantRole) && isMoved(want, name) },
+			func(name, role string) bool { return role == wantRole && saysTwice(want, name) })
 	}
 	for _, is := range readings {
 		var found []int
@@ -133,7 +134,15 @@ func namesAnotherRow(what, name string) bool {
 func isMoved(want, name string) bool {
 	wantOwn, _ := splitName(want)
 	own, _ := splitName(name)
-	return strings.EqualFold(own, wantOwn) && rowOf(want) != "" && strings.EqualFold(rowOf(want), rowOf(name))
+	// Procedures were recorded while a row could be named by its checkbox.
+	row := rowOf(want)
+	return strings.EqualFold(own, wantOwn) && row != "" && (strings.EqualFold(row, rowOf(name)) || row == "Select "+rowOf(name))
+}
+
+// saysTwice reports whether want is name with words repeated, as procedures were recorded where a page says a thing for the eye and for a screen reader.
+func saysTwice(want, name string) bool {
+	wanted, has := strings.Fields(want), strings.Fields(name)
+	return len(wanted) > len(has) && slices.Equal(slices.Compact(slices.Sorted(slices.Values(wanted))), slices.Compact(slices.Sorted(slices.Values(has))))
 }
 
 func rowOf(name string) string {

@@ -40,7 +40,14 @@ type term struct {
 func (t term) isNumber() bool { return t.words[0].IsNumber() }
 
 func parseQuery(what string) query {
-	q := query{text: squeeze(what), words: split(what)}
+	q := query{text: squeeze(what)}
+	spelt := strings.Fields(what)
+	for i, word := range spelt { // the sign in "+ button" or "Milk +"
+		if sign := loneSymbols[word]; (sign == "plus" || sign == "minus") && (i == 0 || i == len(spelt)-1) {
+			spelt[i] = sign
+		}
+	}
+	q.words = split(strings.Join(spelt, " "))
 	q.words = q.words[:min(len(q.words), maxQueryWords)]
 	done := 0
 	for _, hit := range vocabulary().Scan(q.words) {
@@ -54,6 +61,8 @@ func parseQuery(what string) query {
 				q.roles = append(q.roles, class)
 			}
 		}
+		// A sign may only adorn a name, as in "+ New".
+		t.optional = t.optional || len(spelt) > 1 && hit.Start == 0 && strings.HasPrefix(q.text, "+ ")
 		q.add(t)
 	}
 	q.addPlain(q.words[done:])
@@ -100,7 +109,7 @@ var symbols = strings.NewReplacer("×", " close ", "✕", " close ", "✖", " cl
 
 // loneSymbols are only icons when they are the whole name.
 var loneSymbols = map[string]string{
-	"+": "add", "?": "help", "…": "more", "...": "more",
+	"+": "plus", "＋": "plus", "-": "minus", "−": "minus", "–": "minus", "－": "minus", "?": "help", "…": "more", "...": "more",
 	">": "next", "›": "next", "»": "next", "→": "next", "<": "previous", "‹": "previous", "«": "previous", "←": "previous",
 }
 

@@ -31,7 +31,8 @@ const (
 // fit is a match, and whether it is good enough to act on unseen.
 type fit struct {
 	Match
-	complete bool
+	whole    bool // it has every word
+	complete bool // and is the kind of control that was asked for
 }
 
 // evidence is what one candidate has of a query.
@@ -186,7 +187,8 @@ func (q *query) score(e evidence, weights []float64) (fit, bool) {
 		score += roleShare * coverage
 	}
 	rightKind := len(q.roles) == 0 || e.role || roleInName
-	return fit{Match{e.index, min(score, 1)}, rightKind && inName && q.isAllIn(e)}, true
+	whole := inName && q.isAllIn(e)
+	return fit{Match{e.index, min(score, 1)}, whole, whole && rightKind}, true
 }
 
 // enough lets one word of two fit, if it is the word itself or a synonym.

@@ -58,7 +58,7 @@ func (r *Run) Open(ctx context.Context, who api.Caller, args api.OpenArgs) api.A
 		if err := c.open(ctx, args); err != nil {
 			return err
 		}
-		c.show(r.reader.Whole(c.page, 1))
+		c.show(r.reader.Arrival(c.page))
 		return nil
 	})
 }

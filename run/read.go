@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roombrowser/roombrowser/find"
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/consent"
 	"github.com/roombrowser/roombrowser/view"
@@ -70,27 +69,24 @@ func (c *call) screenshot(ctx context.Context) ([]byte, error) {
 	}
 }
 
-// Find answers the controls that best fit a description.
+// Find answers the controls and the text that best fit a description.
 func (r *Run) Find(ctx context.Context, who api.Caller, args api.FindArgs) api.Answer {
 	return r.serve(ctx, who, func(ctx context.Context, c *call) error {
 		if what := strings.TrimSpace(args.What); what == "" || len(what) > maxDescription {
-			return api.Errorf(api.BadInput, "what must describe a control in a few words, such as \"the search box\".")
+			return api.Errorf(api.BadInput, "what must describe a control or a text in a few words, such as \"the search box\".")
 		}
 		page, err := c.look(ctx, view.Extent{})
 		if err != nil {
 			return err
 		}
-		candidates, numbers := page.Candidates()
-		var best []int
-		for _, match := range find.Rank(args.What, candidates) {
-			best = append(best, numbers[match.Index])
-		}
-		if c.lines = page.Lines(best...); len(best) == 0 {
+		controls, texts := page.Search(args.What)
+		if len(controls)+len(texts) == 0 {
 			c.news.remark("Nothing fits. Try other words, or browser_view.")
 		}
-		if who.Advisor != nil && len(best) > 1 {
-			c.lines = reorder(c.lines, who.Advisor.Rank(ctx, args.What, c.lines))
+		if who.Advisor != nil && len(controls) > 1 {
+			controls = reorder(controls, who.Advisor.Rank(ctx, args.What, controls))
 		}
+		c.lines = slices.Concat(controls, texts, c.reader.Messages(page))
 		return nil
 	})
 }

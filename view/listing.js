@@ -7,6 +7,7 @@
  * @property {string} role
  * @property {string} own its name alone
  * @property {string} name with its column and row
+ * @property {string} [place] its column and row alone
  * @property {string} [state]
  * @property {string} [value]
  * @property {string} [shows] its visible text or placeholder, where the name does not say it
@@ -14,6 +15,9 @@
  * @property {number} [optionCount]
  * @property {string} [href] of a link to another host
  * @property {string} [path] of a link to a page of this host, if that is all of its address
+ * @property {string} [address] of a link that does nothing but lead to a page of this host
+ * @property {string} [refusal] why Chrome does not accept what the field holds
+ * @property {Element} [holder] its row
  * @property {object} [field] signin.Field
  */
 
@@ -25,22 +29,39 @@ const plainIcon = /^(caret|chevron|angle|arrow|plus|minus|circle|dots|ellipsis|b
 /** @param {Element} control @param {string} role @param {boolean} unseen @returns {Listing} */
 function listingOf(control, role, unseen) {
   const own = nameOf(control, role);
-  const { row, words } = placeOf(control, own);
+  const { row, words, holder } = placeOf(control, own);
   const state = stateOf(control, role);
+  const place = words.join('; ') || undefined;
   /** @type {Listing} */
-  const listing = { id: register(control, role, own, row, unseen), role, own, name: words.length ? `${own} (${words.join('; ')})`.trim() : own };
+  const listing = { id: register(control, role, own, row, unseen), role, own, holder, place, name: place ? `${own} (${place})`.trim() : own };
   if (fieldRoles.has(role)) describeField(control, listing, state);
   else if (plainIcon.test(own) && /^[a-z_-]{4,}$/i.test(control.id)) listing.shows = `#${spelled(control.id).split(' ').slice(-3).join('-')}`;
   else if (control.hasAttribute('aria-label')) {
     const text = textOf(control, 60, nestedLists);
     if (hasWords(text) && !own.toLowerCase().includes(text.toLowerCase())) listing.shows = clip(text, 60);
-  }
+  } else if (/^\d+$/.test(own)) listing.shows = clip(hintOf(control) || hintOf(control.parentElement ?? control), 60) || undefined;
+  if (state.includes('invalid') || lastRefused === control) describeRefusal(fieldOf(control), listing, state);
   if (control instanceof HTMLAnchorElement && /^https?:/.test(control.protocol)) {
     if (control.host !== location.host) listing.href = control.href;
     else if (!/[?#]/.test(control.href)) listing.path = control.pathname;
+    if (!listing.href && !control.href.includes('#') && !hasHandler(control) && !control.hasAttribute('data-method')) listing.address = control.pathname + control.search;
   }
   if (state.length) listing.state = state.join(' ');
   return listing;
+}
+
+/** The field that Chrome has last pointed its bubble at. A script's own check does that too, and leaves no mark on the field. @type {Element | undefined} */
+let lastRefused;
+addEventListener('invalid', (event) => {
+  const [field] = event.composedPath();
+  if (field instanceof Element) setTimeout(() => { if (focusedElement() === field) lastRefused = field; });
+}, true);
+
+/** @param {Element} field @param {Listing} listing @param {string[]} state */
+function describeRefusal(field, listing, state) {
+  listing.refusal = clip(tidy(/** @type {HTMLInputElement} */ (field).validationMessage ?? ''), 200) || undefined;
+  if (listing.refusal && !state.includes('invalid')) state.push('invalid');
+  if (listing.refusal && isSecret(field) && field.value) listing.refusal = listing.refusal.replaceAll(field.value, '•••');
 }
 
 /** @param {Element} control @param {Listing} listing @param {string[]} state */
@@ -54,7 +75,11 @@ function describeField(control, listing, state) {
   if (!listing.value && placeholder && placeholder !== listing.own) listing.shows = clip(placeholder, 60);
   if (field instanceof HTMLSelectElement) {
     const options = [...field.options].filter((option) => !option.disabled && !option.hidden);
-    listing.options = options.slice(0, mostOptions).map((option) => clip(tidy(option.label), 60));
+    /** Equal options are told apart by their groups. @param {HTMLOptionElement} option */
+    const label = (option) => (option.parentNode instanceof HTMLOptGroupElement && options.some((other) => other !== option && other.label === option.label)
+      ? tidy(`${option.parentNode.label} ${option.label}`) : tidy(option.label));
+    listing.options = options.slice(0, mostOptions).map((option) => clip(label(option), 60));
+    if (listing.value && field.selectedOptions.length === 1) listing.value = clip(label(field.selectedOptions[0]), longestValue);
     listing.optionCount = options.length;
   }
   const type = field instanceof HTMLInputElement ? field.type : field.localName === 'select' ? 'select' : 'textarea';

@@ -60,9 +60,7 @@ func (p *Page) textMeant(q Query, equals, nearest []listed) string {
 	}
 	// A control that fits only by its row, as Delete (sales.csv) fits "sales.csv", is not what was asked for.
 	byName := slices.ContainsFunc(append(equals, nearest...), func(l listed) bool {
-		own, _, _ := strings.Cut(l.Name, " (")
-		index, _ := find.Pick(q.What, []find.Candidate{{Role: l.Role, Name: own}})
-		return index == 0
+		return find.Fits(q.What, find.Candidate{Role: l.Role, Name: l.ownName()})
 	})
 	var cells []find.Candidate
 	var holder string

@@ -29,12 +29,20 @@ function nameOf(control, role) {
 function contentName(control) {
   if (control instanceof HTMLInputElement) return tidy(control.value || control.alt || control.title) || (control.type === 'reset' ? 'Reset' : 'Submit');
   const text = textOf(control, longestName, nestedLists);
-  if (hasWords(text)) return text;
+  if (hasWords(text)) return control.firstElementChild ? saidOnce(control, text) : text;
   const hint = hintOf(control) || attribute(control.querySelector('[aria-label]:not([role=img]), [title]') ?? control, 'aria-label') || tidy(control.querySelector('[title]')?.getAttribute('title') ?? '');
   if (hint) return hint;
   const checkable = /^(checkbox|radio|switch)$/.test(control.role ?? '');
   const icon = iconName(control, !text && !checkable);
   return icon ? `${icon} (icon)` : text || (checkable ? formItemLabel(control) || textBeside(control, true) || textBeside(control, false) : '');
+}
+
+/** Pages say a thing twice, for the eye and for a screen reader. @param {Element} control @param {string} text */
+function saidOnce(control, text) {
+  const words = text.split(' ');
+  if (new Set(words).size === words.length) return text;
+  const bare = textOf(control, longestName, `${nestedLists}, [aria-hidden=true], img`);
+  return words.every((word) => bare.split(' ').includes(word)) ? bare : text;
 }
 
 /** @param {Element} element */
@@ -52,7 +60,32 @@ function fieldName(control, role) {
   const beside = textBeside(face, role === 'checkbox' || role === 'radio');
   return labelOf(field) || formItemLabel(face) || (face.parentElement?.localName === 'td' ? beside : '') || tidy(placeholder ?? '') || hintOf(field) || beside
     || (control.matches(codeEditors) ? 'Code editor' : tidy(spelled(attribute(field, 'name') || attribute(field, 'id'))))
-    || tidy(face.querySelector(':scope > .default')?.textContent ?? '') || headingAbove(control);
+    || tidy(face.querySelector(':scope > .default')?.textContent ?? '') || textOnLine(face) || headingAbove(control);
+}
+
+/** For a field with no name at all: the field before it on its line, as an amount before its unit, or else the words after it. @param {Element} face */
+function textOnLine(face) {
+  const box = boxOf(face);
+  for (let above = face.parentElement, level = 0; above && level < 3; above = above.parentElement, level++) {
+    const before = [...above.querySelectorAll(fields)].slice(0, 10).findLast((field) => boxOf(field).x < box.x && sharesLine(boxOf(field), box));
+    if (before && labelOf(before)) return `after ${labelOf(before)}`;
+  }
+  return textBeside(face, true, true);
+}
+
+/** @param {Box} one @param {Box} other */
+const sharesLine = (one, other) => one.y < other.y + other.height - 2 && other.y < one.y + one.height - 2;
+
+/** Whether a part of a form is a row of its own above a field, such as a label with its value, and so not the field's label. @param {Element} part @param {Element} face */
+function isRowAbove(part, face) {
+  if (sharesLine(boxOf(part), boxOf(face))) return false;
+  const label = part instanceof HTMLLabelElement ? part : part.querySelector('label');
+  if (label?.control) return !face.contains(label.control);
+  if (part.querySelector('[contenteditable], [role=combobox], [role=switch], [role=checkbox], output')) return true;
+  if (label === part) return false;
+  const notes = 'a, small, sup, abbr, [class*=hint], [class*=help], [class*=option], [class*=requir], [class*=desc], [class*=count]';
+  const pieces = [...part.childNodes].filter((node) => hasWords(node.textContent ?? '') && !(node instanceof Comment) && !(node instanceof Element && (node.matches(notes) || !isShown(node))));
+  return pieces.length > 1 && !pieces.some((node) => /^\s*\(/.test(node.textContent ?? '')) && (!!label || pieces.every((node) => node instanceof Element) || /:\s*\S/.test(textOf(part)));
 }
 
 /** A label that stands in the same form row, but is tied to no field. @param {Element} face */
@@ -60,13 +93,18 @@ function formItemLabel(face) {
   let above = parentOf(face);
   for (let level = 0; above && level < 8 && above.localName !== 'form' && above.querySelectorAll(fields).length <= 1 && above.childElementCount < 5; level++, above = parentOf(above)) {
     const label = above.querySelector('label');
-    if (label && !label.control && !label.contains(face)) return textOf(label);
+    if (!label || label.control || label.contains(face)) continue;
+    const branch = [...above.children].find((child) => child.contains(label));
+    return branch && !branch.contains(face) && isRowAbove(branch, face) ? '' : textOf(label);
   }
   return '';
 }
 
-/** The short text just before a field, or just after a checkbox. @param {Element} element @param {boolean} after */
-function textBeside(element, after) {
+/**
+ * The short text just before a field, or just after a checkbox.
+ * @param {Element} element @param {boolean} after @param {boolean} [onLine] only what is on the same line
+ */
+function textBeside(element, after, onLine = false) {
   /** @type {Element | null} */
   let from = element;
   for (let level = 0; from && level < 3 && from.localName !== 'tr'; level++, from = from.parentElement) {
@@ -75,45 +113,10 @@ function textBeside(element, after) {
       if (node instanceof Element && (wordless.has(node.localName) || node.matches('[type=hidden]'))) continue;
       if (node instanceof Element && (node.matches(`${fields}, button, a, h1, h2`) || node.querySelector(`${fields}, button`))) return '';
       const text = node instanceof Element ? (isShown(node) ? textOf(node) : '') : tidy(node instanceof Text ? node.data : '');
-      if (hasWords(text)) return text.length <= 50 ? text : '';
+      if (!hasWords(text)) continue;
+      const isElsewhere = node instanceof Element ? (onLine ? !sharesLine(boxOf(node), boxOf(element)) : isRowAbove(node, element)) : onLine && level > 0;
+      return text.length <= 50 && !isElsewhere ? text : '';
     }
-  }
-  return '';
-}
-
-const iconPrefix = /^(?:[\w-]*?icons?|fa[srlbd]?|bi|mdi|lucide|ti|ri|pi|ph|bx[sl]?|feather|codicon|la|i)[-_]+(.+)$|^(.+?)[-_]*icon$/i;
-const iconNoise = /^(ios|md|mdi|outlined?|filled|fill|line|solid|regular|light|brands|round(ed)?|sharp|o|fw|spin|only|wrap(per)?|inner|container|button|btn|svg|icons?|ui|ant|el|ivu|mui|root|input|prefix|suffix|id|small|medium|large|tiny|mini|default|primary|[2-9]?x[sl]?|sm|lg|\d+(px)?)$/i;
-
-/** @param {string} name */
-function iconWords(name) {
-  const words = spelled(name).toLowerCase().split(' ');
-  return words.length === 1 && words[0] === 'x' ? 'close' : words.filter((word) => !iconNoise.test(word)).join(' ');
-}
-
-/**
- * Names an icon by its title, sprite, class or file. With `anyClass` the control's own id and classes may serve too.
- * @param {Element} control @param {boolean} anyClass
- */
-function iconName(control, anyClass) {
-  const parts = [...[...(shadowOf(control) ?? control).querySelectorAll('*')].slice(0, 8), control];
-  /** @param {string} name */
-  const unprefixed = (name) => iconPrefix.exec(name)?.slice(1).find(Boolean) ?? '';
-  /** @type {((part: Element) => string[])[]} */
-  const sources = [
-    (part) => [part.localName === 'title' ? tidy(part.textContent ?? '') : attribute(part, 'aria-label')],
-    (part) => [attribute(part, 'data-icon'), attribute(part, 'icon'), part.localName.endsWith('icon') ? attribute(part, 'name') : ''].map(iconWords),
-    (part) => (part.localName === 'use' ? [attribute(part, 'href') || attribute(part, 'xlink:href')] : []).map((link) => iconWords(link.replace(/.*#/, ''))),
-    (part) => [...part.classList, attribute(part, 'data-testid')].filter((name) => !/^(octicon|anticon|glyphicon|codicon)$/.test(name)).map((name) => iconWords(unprefixed(name))),
-    (part) => (part instanceof HTMLImageElement && !part.src.startsWith('data:') ? [iconWords(part.src.replace(/[?#].*/, '').replace(/.*\/|\.\w+$/g, ''))] : []),
-    (part) => (part.localName === 'svg' ? [iconWords(attribute(part, 'id'))] : []),
-  ];
-  if (anyClass) {
-    sources.push((part) => ['data-action', 'data-testid', 'name', 'id'].map((name) => attribute(part, name)).filter((name) => !/\d{3}|:/.test(name)).map(iconWords));
-    sources.push((part) => [...part.classList].filter((name) => !/[:\d[]|^(css|sc|is|has|text|bg|flex|items|justify|cursor|rounded)(-|$)/.test(name)).reverse().map(iconWords));
-  }
-  for (const source of sources) {
-    const name = parts.flatMap(source).find(hasWords);
-    if (name) return clip(name, 40);
   }
   return '';
 }

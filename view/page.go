@@ -20,11 +20,12 @@ const (
 type Page struct {
 	Title, URL string
 
-	doc   string
-	items []item
-	rows  int          // how many have been numbered
-	cut   bool         // something off screen was not read
-	kept  map[int]bool // numbers shown earlier that were not read, but are still there
+	doc      string
+	items    []item
+	messages []string     // that have shown since the reading before
+	rows     int          // how many have been numbered
+	cut      bool         // something off screen was not read
+	kept     map[int]bool // numbers shown earlier that were not read, but are still there
 }
 
 // listed is a control with what tells it from others of its name.
@@ -54,19 +55,21 @@ func (p *Page) listed() (all []listed) {
 	return all
 }
 
+// ownName is a control's name without its column and row.
+func (it item) ownName() string { return strings.TrimSuffix(it.Name, " ("+it.Place+")") }
+
 // longestRow bounds what each control of a row is searched by.
 const longestRow = 400
 
-// rowTexts is what each row says, less the names of its tools, which every row has.
+// rowTexts is what each row says, less the names of its buttons, which every row has.
 func (p *Page) rowTexts() map[int]string {
 	rows := map[int]string{}
 	for _, it := range p.items {
 		if it.Row == 0 || len(rows[it.Row]) > longestRow {
 			continue
 		}
-		if rows[it.Row] += " " + it.Text + it.Value; it.Role == "link" {
-			own, _, _ := strings.Cut(it.Name, " (")
-			rows[it.Row] += own
+		if rows[it.Row] += " " + it.Text + it.Value; it.Role == "link" || it.Made {
+			rows[it.Row] += it.ownName()
 		}
 	}
 	return rows

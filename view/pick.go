@@ -137,11 +137,14 @@ func leadToOnePage(links []listed) bool {
 }
 
 // fittingAmong returns the controls that what fits best, which are listed alike, or else the nearest.
-// What lies behind a modal cannot be used, so the modal's own are tried first.
+// What lies behind an open menu or a modal is out of reach, so their own are tried first.
 func fittingAmong(what string, all []listed) (equals, nearest []listed) {
-	if len(all) > 0 && all[0].Modal > all[len(all)-1].Modal {
-		inside, _ := fittingAmong(what, only(all, func(l listed) bool { return l.Modal == all[0].Modal }))
-		if len(inside) > 0 {
+	front := only(all, func(l listed) bool { return l.Area == popup })
+	if len(front) == 0 || len(front) == len(all) {
+		front = only(all, func(l listed) bool { return l.Modal == all[0].Modal })
+	}
+	if len(front) < len(all) {
+		if inside, _ := fittingAmong(what, front); len(inside) > 0 && !isOutdone(what, inside[0], all) {
 			return inside, nil
 		}
 	}
@@ -161,6 +164,11 @@ func fittingAmong(what string, all []listed) (equals, nearest []listed) {
 		}
 	}
 	return nil, nearest
+}
+
+// isOutdone reports whether another control has just the name what, where one only has a word like it.
+func isOutdone(what string, one listed, all []listed) bool {
+	return !strings.Contains(spelt(one.Name), spelt(what)) && slices.ContainsFunc(all, func(l listed) bool { return strings.EqualFold(l.Name, what) })
 }
 
 func pickAmong(what string, among []listed) (one *listed, nearest []listed) {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -27,6 +28,7 @@ type Reader struct {
 	controls  map[int]Control
 	last      shown
 	latest    *Page // as last read, shown or not
+	messages  []message
 }
 
 // document is what is known of a frame's current document.
@@ -84,9 +86,17 @@ type reading struct {
 	Kept       []int
 	Suspects   int
 	Rows       int
+	Messages   []string
+	Swept      *sweep
 
 	frame  *chrome.Frame
 	inside map[string]*reading
+}
+
+// sweep says which of a document's ids up to Last are still on the page.
+type sweep struct {
+	Last int
+	Left []int
 }
 
 // item is a line of text, a control or a frame.
@@ -97,6 +107,8 @@ type item struct {
 	Frame                                 *string
 	ID                                    int
 	Role, Name, State, Value, Shows, Href string
+	Place, Area, Refusal                  string
+	Made                                  bool
 	Path, Address                         string
 	Row                                   int // the items of one row of a table or list share it
 	Options                               []string
@@ -125,6 +137,9 @@ func (r *Reader) Read(ctx context.Context, tab *chrome.Tab, extent Extent) (*Pag
 	r.forgetDead()
 	r.add(page, top, item{})
 	r.latest = page
+	if len(page.messages) > 0 && page.SignIn() == signin.No {
+		r.noteMessages(page.URL, page.messages...)
+	}
 	return page, nil
 }
 
@@ -162,7 +177,9 @@ func (r *Reader) readFrame(ctx context.Context, frame *chrome.Frame, extent Exte
 		return read, err
 	}
 	if openSuspects(ctx, frame, read.Suspects) {
-		return r.readFrame(ctx, frame, extent, depth)
+		again, err := r.readFrame(ctx, frame, extent, depth)
+		again.Messages, again.Swept = append(read.Messages, again.Messages...), cmp.Or(again.Swept, read.Swept)
+		return again, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, frameWait)
 	defer cancel()
@@ -220,7 +237,11 @@ func (r *Reader) add(page *Page, read *reading, element item) {
 		r.forget(d)
 		d.id = read.Doc
 	}
+	if read.Swept != nil {
+		r.forgetGone(d, *read.Swept)
+	}
 	page.cut = page.cut || read.Cut
+	page.messages = append(page.messages, read.Messages...)
 	for _, id := range read.Kept {
 		page.kept[d.numbers[id]] = true
 	}
@@ -266,6 +287,21 @@ func (r *Reader) forget(d *document) {
 		delete(r.controls, number)
 	}
 	d.numbers = map[int]int{}
+}
+
+// forgetGone keeps a page that lives long, and keeps drawing itself anew, from filling memory. Numbers only count up, so none is given again.
+func (r *Reader) forgetGone(d *document, swept sweep) {
+	left := map[int]bool{}
+	for _, id := range swept.Left {
+		left[id] = true
+	}
+	maps.DeleteFunc(d.numbers, func(id, number int) bool {
+		gone := id <= swept.Last && !left[id]
+		if gone {
+			delete(r.controls, number)
+		}
+		return gone
+	})
 }
 
 func (r *Reader) forgetDead() {

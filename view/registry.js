@@ -9,8 +9,10 @@ const documentID = crypto.getRandomValues(new Uint32Array(2)).join('');
 const entries = new Map();
 /** @type {WeakMap<Element, number>} */
 const ids = new WeakMap();
-const collected = new FinalizationRegistry((/** @type {number} */ id) => entries.delete(id));
 let lastID = 0;
+/** How many ids are given, beyond as many as were alive, between two sweeps. */
+const sweepEvery = 1000;
+let nextSweep = sweepEvery;
 
 /**
  * The control's id. A row that now stands for another record gets new ones.
@@ -20,15 +22,35 @@ let lastID = 0;
 function register(element, role, name, row, unseen) {
   const known = ids.get(element) ?? 0;
   const entry = entries.get(known);
-  if (entry?.row === row) {
+  if (entry?.row === row && !isAnotherItem(element, entry, role, name)) {
     if (!unseen) Object.assign(entry, { role, name });
     return known;
   }
   entries.delete(known);
   entries.set(++lastID, { element: new WeakRef(element), role, name, row });
   ids.set(element, lastID);
-  collected.register(element, lastID);
   return lastID;
+}
+
+/** Whether a control that is named for its item of a list now has another's name. @param {Element} element @param {Entry} entry @param {string} role @param {string} name */
+function isAnotherItem(element, entry, role, name) {
+  if (name === entry.name || fieldRoles.has(role) || withoutCount(name) === withoutCount(entry.name)) return false;
+  // A button that turns from Play to Pause is still that button.
+  if (element.matches('button, input, summary')) return !entry.row && !!listItemOf(element);
+  return !!(listItemOf(element) ?? nearest(element, `${rows}, [role=treeitem], [role=tab]`)) || isAlike(element.previousElementSibling, element) || isAlike(element.nextElementSibling, element);
+}
+
+/** @param {string} name */
+const withoutCount = (name) => name.replace(/\(\d+\)/g, '');
+
+/** Now and then forgets the controls that have left the page, and says which of the ids up to `last` are left. */
+function sweep() {
+  if (lastID < nextSweep) return undefined;
+  for (const [id, { element }] of entries) {
+    if (!element.deref()?.isConnected) entries.delete(id);
+  }
+  nextSweep = lastID + entries.size + sweepEvery;
+  return { last: lastID, left: [...entries.keys()] };
 }
 
 /** The element, whatever it means now. @param {Handle} handle */
@@ -46,7 +68,7 @@ function controlOf(handle) {
   const name = nameOf(element, entry.role);
   // A counter or a price may tick, but in a list other digits are another item.
   /** @param {string} text */
-  const steady = (text) => (listItemOf(element) ? text.replace(/\(\d+\)/g, '') : text.replace(/[\d.,]+/g, ''));
+  const steady = (text) => (listItemOf(element) ? withoutCount(text) : text.replace(/[\d.,]+/g, ''));
   const same = fieldRoles.has(entry.role) || steady(name) === steady(entry.name);
   return same && placeOf(element, name).row === entry.row ? element : undefined;
 }

@@ -36,13 +36,17 @@ type Text struct {
 // shown is what the agent was last told of a document.
 type shown struct {
 	doc     string
+	url     string
+	menus   map[string]bool // the keys of the lines that the next page may have too
 	lines   map[string]int
 	numbers map[int]bool
 }
 
 type line struct {
 	text   string
+	item   *item // nil for a line of our own
 	number int
+	others int // how many further numbers it stands for
 	place  int // in the order that the page is told in
 	rank   int // which lines go in the first parts
 }
@@ -57,7 +61,10 @@ func (p *Page) lines() []line {
 	modal := 0
 	for items := p.inOrder(); len(items) > 0; {
 		it, alike := items[0], leadingIcons(items)
-		items = items[alike:]
+		source := &items[0]
+		if items = items[alike:]; alike > 1 {
+			source = nil
+		}
 		var texts []string
 		switch {
 		case it.Modal == modal:
@@ -76,7 +83,7 @@ func (p *Page) lines() []line {
 			texts = append(texts, fence.Lines(it.marked())...)
 		}
 		for _, text := range texts {
-			l := line{text: text, number: it.number, place: len(lines), rank: it.Zone}
+			l := line{text: text, item: source, number: it.number, place: len(lines), rank: it.Zone}
 			if modal > 0 && it.Zone == onScreen {
 				l.rank = -1
 			}
@@ -123,6 +130,9 @@ func (p *Page) controlLine(it item) string {
 	}
 	if it.State != "" {
 		text += " " + it.State
+	}
+	if it.Refusal != "" {
+		text += " because " + fence.Quote(it.Refusal)
 	}
 	if len(it.Options) > 0 {
 		quoted := make([]string, len(it.Options))
@@ -172,55 +182,96 @@ func (r *Reader) Whole(p *Page, n int) Text {
 	lines, more := p.part(n)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if n == 1 || r.last.doc != p.doc {
-		r.last = shown{doc: p.doc, lines: map[string]int{}, numbers: map[int]bool{}}
-	}
-	text := Text{More: more}
-	for _, l := range lines {
-		text.Lines = append(text.Lines, l.text)
-		r.last.note(l)
-	}
-	return text
+	r.remember(p, lines, n == 1)
+	return r.tell(p, lines, Text{More: more})
 }
 
-func (s shown) note(l line) {
-	s.lines[l.text]++
-	if l.number != 0 {
-		s.numbers[l.number] = true
-	}
-}
-
-// Changes renders what is new since the page was last rendered, or the whole page if that is no longer.
-func (r *Reader) Changes(p *Page) Text {
+// Arrival renders the first part of a page that has been opened, less what the agent has just been told of the page before.
+func (r *Reader) Arrival(p *Page) Text {
+	lines, more := p.part(1)
 	r.mu.Lock()
-	before := r.last
-	r.mu.Unlock()
-	whole := r.Whole(p, 1)
+	defer r.mu.Unlock()
+	before := r.remember(p, lines, true)
+	if before.url == p.URL { // whoever opens it again wants to see it
+		return r.tell(p, lines, Text{More: more})
+	}
+	return r.tell(p, before.brief(p, lines), Text{More: more})
+}
+
+// Changes renders what is new since the page was last rendered, or the page as on arrival if that is no longer.
+func (r *Reader) Changes(p *Page) Text {
+	lines, more := p.part(1)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	before := r.remember(p, lines, true)
 	if before.doc != p.doc {
-		return whole
+		return r.tell(p, before.brief(p, lines), Text{More: more})
 	}
-	changes := Text{Diff: true, More: whole.More}
-	for _, text := range whole.Lines {
-		if before.lines[text]--; before.lines[text] < 0 {
-			changes.Lines = append(changes.Lines, text)
-		}
-	}
+	changed := slices.DeleteFunc(slices.Clone(lines), func(l line) bool {
+		before.lines[l.text]--
+		return before.lines[l.text] >= 0
+	})
 	present := map[int]bool{}
 	for _, it := range p.items {
 		present[it.number] = true
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
+	var gone []int
 	for number := range before.numbers {
 		if present[number] || p.kept[number] {
 			r.last.numbers[number] = true
 		} else {
-			changes.Gone = append(changes.Gone, number)
+			gone = append(gone, number)
 		}
 	}
-	slices.Sort(changes.Gone)
-	if len(changes.Gone) > mostGone || len(changes.Lines) > len(whole.Lines)-3 && len(changes.Lines) > 0 {
-		return whole
+	slices.Sort(gone)
+	if len(gone) > mostGone || len(changed) > len(lines)-3 && len(changed) > 0 {
+		return r.tell(p, before.brief(p, lines), Text{More: more})
 	}
-	return changes
+	if before.url != p.URL { // a script may draw the menu anew with each page
+		return r.tell(p, before.brief(p, changed), Text{More: more, Diff: true, Gone: gone})
+	}
+	return r.tell(p, withoutRepeatedTools(changed), Text{More: more, Diff: true, Gone: gone})
+}
+
+// brief is a page's lines, less those that say again what s or an earlier row has said.
+func (s shown) brief(p *Page, lines []line) []line {
+	if siteOf(s.url) == siteOf(p.URL) {
+		lines = withoutOldMenus(lines, s.menus, s.url != p.URL)
+	}
+	return withoutRepeatedTools(lines)
+}
+
+// remember notes lines as known to the agent, in place of all others or beside them, and returns what was known. The caller holds the lock.
+func (r *Reader) remember(p *Page, lines []line, anew bool) (before shown) {
+	if before = r.last; anew || before.doc != p.doc {
+		r.last = shown{doc: p.doc, url: p.URL, menus: map[string]bool{}, lines: map[string]int{}, numbers: map[int]bool{}}
+	}
+	for _, l := range lines {
+		r.last.lines[l.text]++
+		if l.inMenu(true) {
+			r.last.menus[l.menuKey(true)], r.last.menus[l.menuKey(false)] = true, true
+		}
+	}
+	return before
+}
+
+// tell puts lines into a text, after the heading and the messages that have come and gone. The caller holds the lock.
+func (r *Reader) tell(p *Page, lines []line, text Text) Text {
+	if len(lines) == 0 && !text.Diff {
+		return text
+	}
+	heading, headed := p.Heading(), 0
+	for _, l := range lines {
+		if text.Lines = append(text.Lines, l.text); l.item == nil && slices.Contains(heading, l.text) {
+			headed++
+		}
+		for number := l.number; number != 0 && number <= l.number+l.others; number++ {
+			r.last.numbers[number] = true
+		}
+	}
+	if len(r.messages) > 0 {
+		room := fence.Room + messageRoom - fence.Size(strings.Join(text.Lines, "\n"))
+		text.Lines = slices.Insert(text.Lines, headed, r.passedMessages(p, room)...)
+	}
+	return text
 }

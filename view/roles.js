@@ -26,8 +26,14 @@ function roleOf(element) {
     case 'textarea': return 'textbox';
     case 'input': return inputRoles[/** @type {HTMLInputElement} */ (element).type] ?? 'textbox';
     case 'label': { const field = standsFor(element); return field ? roleOf(field) : ''; }
-    default: return isEditorRoot(element) ? 'textbox' : '';
+    default: return isEditorRoot(element) ? 'textbox' : submenuRole(element);
   }
+}
+
+/** Some libraries give each item of a menu its role, but for those that open a submenu. @param {Element} element */
+function submenuRole(element) {
+  const opens = element.hasAttribute('aria-haspopup') && element.ariaHasPopup !== 'false';
+  return opens && element.parentElement?.matches('[role=menu], [role=menubar]') && !element.querySelector(':scope > :is(a[href], button, [role^=menuitem])') ? 'menuitem' : '';
 }
 
 /** @param {Element} element */
@@ -113,7 +119,8 @@ function stateOf(control, role) {
   else if (classSays(control, opened) || classSays(item, opened)) state.push('expanded=true');
 
   const selected = /(^|[-_])(selected|active|current)$/;
-  const marked = !checked && !fieldRoles.has(role) && (classSays(control, selected) || (item?.localName === 'li' && !control.nextElementSibling && classSays(item, selected)));
+  const marked = !checked && !fieldRoles.has(role) && (classSays(control, selected) || (item?.localName === 'li' && !control.nextElementSibling && classSays(item, selected))
+    || (control.localName === 'span' && control.hasAttribute('tabindex') && classSays(control.closest('li'), /(^|[-_])selected$/)));
   if (control.ariaSelected === 'true' || (control.ariaCurrent ?? 'false') !== 'false' || marked) state.push('selected=true');
 
   const sort = control.closest('[aria-sort]')?.ariaSort;

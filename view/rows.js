@@ -5,6 +5,7 @@ const cells = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=
 const rows = 'tr, [role=row]';
 const tables = 'table, [role=grid], [role=table], [role=treegrid]';
 const headerCells = 'th, [role=columnheader]';
+const tickBoxes = '[type=checkbox], [type=radio], [role=checkbox]';
 const longestContext = 40;
 
 /** Column names by table, for one call. @type {Map<Element, string[]>} */
@@ -49,7 +50,7 @@ function columnsOf(table) {
     let column = 0;
     for (const cell of row.children) {
       while (taken[column] > level) column++;
-      const text = cell.querySelector(fields) && names[column] ? '' : clip(textOf(cell, longestContext, nestedLists), longestContext);
+      const text = cell.querySelector(fields) && (names[column] || (!column && cell.querySelector(tickBoxes))) ? '' : clip(textOf(cell, longestContext, nestedLists), longestContext);
       for (const end = column + spanOf(cell); column < end; column++) {
         if (text) names[column] = text;
         taken[column] = level + (Number(cell.getAttribute('rowspan')) || 1);
@@ -68,15 +69,35 @@ function columnOf(cell) {
   return (table && columnsOf(table)[index]) ?? '';
 }
 
-/** The row's first cell with words, past checkboxes, icons and a link that every row has. @param {Element} row */
+/** The row's first cell with words of its own, past checkboxes, icons and what every row says. @param {Element} row */
 function firstCellOf(row) {
-  for (let cell = row.firstElementChild; cell; cell = cell.nextElementSibling) {
-    const text = textOf(cell, longestContext);
-    const isTool = cell.firstElementChild && cell.querySelector('button, [type=checkbox]') && cell.querySelector('a, button') && [row.previousElementSibling, row.nextElementSibling]
-      .some((other) => other?.children[/** @type {HTMLTableCellElement} */ (cell).cellIndex]?.textContent === cell?.textContent);
-    if (hasWords(text) && !isTool) return clip(text, longestContext);
+  let shared = '';
+  for (let cell = row.firstElementChild, index = 0; cell; cell = cell.nextElementSibling, index++) {
+    const text = (cell.childElementCount > 1 && textOf(cell, longestContext, '[class*=actions]')) || textOf(cell, longestContext);
+    if (!hasWords(text)) continue;
+    /** @param {Element | null | undefined} other */
+    const saysSo = (other) => other?.children[index]?.textContent === cell?.textContent;
+    const [before, after] = [row.previousElementSibling, row.nextElementSibling].map((other) => (other && !isHeaderRow(other) ? other : null));
+    if (cell.firstElementChild && cell.querySelector(tickBoxes) && (saysSo(before) || saysSo(after) || /^select\b/i.test(text) || boxOf(cell).width < 50)) continue;
+    const isShared = saysSo(before) || saysSo(after);
+    if (isShared && cell.querySelector('button')) continue;
+    // The same rows are asked for each, so that all are named by one column.
+    if (!isShared || !sampleOf(row).every(saysSo)) return clip(text, longestContext);
+    shared ||= clip(text, longestContext);
   }
-  return '';
+  return shared;
+}
+
+/** The first and last few of the rows that a row is among. @param {Element} row */
+function sampleOf(row) {
+  const all = row.parentElement?.children ?? [];
+  return [0, 1, 2, all.length - 2, all.length - 1].map((index) => all[index]).filter((other) => other?.childElementCount === row.childElementCount && !isHeaderRow(other));
+}
+
+/** @param {Element} row */
+function isHeaderRow(row) {
+  const section = row.parentElement?.localName;
+  return section === 'thead' || (section === 'tfoot' && !!row.querySelector('th + th')) || !row.querySelector('td, [role=cell], [role=gridcell]');
 }
 
 /** @param {Element | null} one @param {Element} other */
@@ -94,32 +115,42 @@ function listItemOf(control) {
   return null;
 }
 
+/** Whether text is the label of a checkbox that only picks its row. @param {Element} holder */
+function isRowPicker(holder) {
+  const label = holder.closest('label');
+  return !!label?.control?.matches(tickBoxes) && (/^\s*select\b/i.test(label.textContent ?? '') || boxOf(holder).width <= 2);
+}
+
 /** The first words of an item that belong to no button. @param {Element} item @param {Element} control */
 function firstTextOf(item, control) {
+  // A column with several headings is no one thing: the control belongs to the last before it.
+  const headings = item.getElementsByTagName(item.querySelector('h2, h3, h4')?.localName ?? 'h1');
+  const heading = headings.length > 1 && [...headings].findLast((one) => one.compareDocumentPosition(control) === Node.DOCUMENT_POSITION_FOLLOWING);
+  if (heading) return clip(textOf(heading, longestContext), longestContext);
   const texts = document.createTreeWalker(item, NodeFilter.SHOW_TEXT);
   for (let node, seen = 0; (node = texts.nextNode()) && seen < 30; seen++) {
     const text = tidy(node.nodeValue ?? '');
     const parent = node.parentElement;
     if (hasWords(text) && parent && !control.contains(node) && !parent.closest('button, [role=button], select, textarea, script, style')
-      && parent.closest('ul, ol') === item.closest('ul, ol') && isShown(parent)) return clip(text, longestContext);
+      && !isRowPicker(parent) && parent.closest('ul, ol') === item.closest('ul, ol') && isShown(parent)) return clip(text, longestContext);
   }
   return '';
 }
 
 /**
- * Where a control stands. `row` identifies its row, and `words` are to be added to its name.
- * @param {Element} control @param {string} name @returns {{row: string, words: string[]}}
+ * Where a control stands. `row` identifies its row, `words` are to be added to its name, and `holder` is the row's element.
+ * @param {Element} control @param {string} name @returns {{row: string, words: string[], holder?: Element}}
  */
 function placeOf(control, name) {
   const cell = nearest(control, cells);
   const tableRow = cell?.closest(rows);
   if (cell && tableRow && tableRow.childElementCount > 1 && ((cell.childElementCount === 1 && control.parentNode === cell) || !cell.querySelector('table, h1, h2, p + p'))) {
-    const isHeader = tableRow.closest('thead') !== null || !tableRow.querySelector('td, [role=cell], [role=gridcell]');
+    const isHeader = isHeaderRow(tableRow);
     const row = isHeader ? '' : rowCache.get(tableRow) ?? firstCellOf(tableRow);
     rowCache.set(tableRow, row);
     /** @param {string} word */
     const adds = (word) => word && word.replace(/\s*[:：*]+$/, '') !== clip(name, longestContext) && !(name.length > 20 && word.includes(name.slice(0, 20)));
-    return { row, words: [columnOf(cell), row].filter((word) => adds(word) && !(isHeader && name.includes(word))) };
+    return { row, holder: tableRow, words: [columnOf(cell), row].filter((word) => adds(word) && !(isHeader && name.includes(word))) };
   }
   // A script-made field keeps its value in a hidden input.
   const label = control.querySelector(':scope > input[type=hidden]') ? formItemLabel(control) : '';
@@ -127,10 +158,15 @@ function placeOf(control, name) {
   const item = listItemOf(control);
   if (!item) return { row: '', words: [] };
   const row = firstTextOf(item, control);
-  const own = tidy(control.textContent ?? '');
+  /** @param {Element} one */
+  const said = (one) => (one.matches('input[type=submit], input[type=button]') ? attribute(one, 'value') : tidy(one.textContent ?? ''));
+  const own = said(control);
   /** @param {Element | null} other */
   const repeats = (other) => other && isAlike(other, item) && [...other.querySelectorAll(control.localName)].slice(0, 20)
-    .some((twin) => tidy(twin.textContent ?? '') === own && twin.ariaLabel === control.ariaLabel && isAlike(twin, control) && isShown(twin));
-  const isRepeated = row && row !== name && !(control.matches(fields) && labelOf(control)) && (repeats(item.previousElementSibling) || repeats(item.nextElementSibling));
-  return isRepeated ? { row, words: [row] } : { row: '', words: [] };
+    .some((twin) => said(twin) === own && twin.ariaLabel === control.ariaLabel && isAlike(twin, control) && isShown(twin));
+  const isPicker = control.matches(tickBoxes) && /^select\b/i.test(name) && !name.includes(row);
+  const isRepeated = row && row !== name && !(control.matches(fields) && labelOf(control) && !isPicker) && (repeats(item.previousElementSibling) || repeats(item.nextElementSibling));
+  if (isRepeated) return { row, words: [row], holder: item };
+  // The only item of a list can be reused too, though its tools need no more of a name.
+  return { row: item.matches('li, [role=listitem]') && !control.matches(fields) && !item.querySelector(fields) ? row.replace(/^\(?\d+\)?$/, '') : '', words: [] };
 }

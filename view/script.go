@@ -12,6 +12,12 @@ var (
 	rolesJS string
 	//go:embed names.js
 	namesJS string
+	//go:embed icons.js
+	iconsJS string
+	//go:embed made.js
+	madeJS string
+	//go:embed messages.js
+	messagesJS string
 	//go:embed rows.js
 	rowsJS string
 	//go:embed registry.js
@@ -32,5 +38,5 @@ var (
 
 // Scripts returns what a tab must run in each document to be read: one script for an isolated world, then one for the page's.
 func Scripts() (isolated, hooks string) {
-	return domJS + secretsJS + rolesJS + namesJS + rowsJS + registryJS + listingJS + walkJS + evidenceJS + selectJS + masksJS, hooksJS
+	return domJS + secretsJS + rolesJS + namesJS + iconsJS + rowsJS + registryJS + listingJS + madeJS + walkJS + messagesJS + evidenceJS + selectJS + masksJS, hooksJS
 }

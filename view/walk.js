@@ -3,15 +3,19 @@
 
 /**
  * One line. `zone` is 0 on screen, 1 below it and 2 above it. `modal` counts the open modals, from 1.
- * @typedef {{zone: number, modal: number, text?: string, heading?: number, frame?: string, made?: boolean} & Partial<Listing>} Item
+ * `area` is 'surround' in a menu, header or footer, and 'popup' in a menu or list that has opened over the page.
+ * @typedef {{zone: number, modal: number, text?: string, heading?: number, frame?: string, made?: boolean, tool?: boolean, row?: number, area?: string} & Partial<Listing>} Item
  */
-/** What an element inherits. @typedef {{zone: number, modal: number, top: number, bottom: number, hand: boolean, inControl: boolean, shown: boolean, pre: boolean}} Scope */
+/** What an element inherits. @typedef {{zone: number, modal: number, top: number, bottom: number, hand: boolean, inControl: boolean, shown: boolean, pre: boolean, area?: string}} Scope */
 
 const blockless = /^(inline|contents|table-cell|ruby)/;
 const sliver = 1.5;
 const deepestIndent = 40;
 /** Nobody floats these, and a big page is mostly made of them. */
 const staticParts = new Set(['tr', 'td']);
+const surroundTags = new Set(['nav', 'header', 'footer', 'aside']);
+const surroundRoles = /^(navigation|banner|contentinfo|complementary|menubar)$/;
+const surroundIDs = /(menu|nav|navbar|navigation|sidebar|header|footer|masthead)$/i;
 
 class Walk {
   /** @param {number} budget characters to read off screen, each way @param {boolean} unseen */
@@ -23,6 +27,11 @@ class Walk {
     this.spent = [0, 0, 0];
     this.skipped = 0;
     this.modals = 0;
+    /** The rows that controls have been found in, until each has been walked. @type {Set<Element>} */
+    this.holders = new Set();
+    this.rows = 0;
+    /** The items of lists that listen for them. @type {Set<Element>} */
+    this.heard = new Set();
     this.line = '';
     this.indent = '';
     /** @type {Scope | undefined} */
@@ -30,6 +39,13 @@ class Walk {
     this.heading = 0;
     this.width = innerWidth;
     this.height = innerHeight;
+  }
+
+  /** @param {Element} element */
+  through(element) {
+    this.visit(element, { zone: 0, modal: 0, top: 0, bottom: this.height, hand: false, inControl: false, shown: true, pre: false, area: undefined });
+    this.endLine();
+    return this.items;
   }
 
   /** @param {Item} item */
@@ -55,7 +71,7 @@ class Walk {
     const indent = this.indent.slice(0, deepestIndent);
     this.line = this.indent = '';
     if ((this.lineScope.pre ? text : /[\p{L}\p{N}\p{So}\p{Sc}]/u.test(text)) && !repeats(this.items.at(-1), text)) {
-      this.push({ zone: this.lineScope.zone, modal: this.lineScope.modal, text: indent + text, heading: this.heading });
+      this.push({ zone: this.lineScope.zone, modal: this.lineScope.modal, area: this.lineScope.area, text: indent + text, heading: this.heading });
     }
   }
 
@@ -72,19 +88,28 @@ class Walk {
     }
     const style = getComputedStyle(element);
     const { display } = style;
-    if (display === 'none' || (display !== 'contents' && this.isHidden(element, box, style))) return;
+    if (display === 'none') return;
+    if (display !== 'contents' && this.isHidden(element, box, style)) {
+      if (isCollapsed(box, style) && style.clip === 'auto' && style.clipPath === 'none' && style.opacity !== '0') for (const part of escapedFrom(element)) this.visit(part, outer);
+      return;
+    }
     const scope = this.scopeOf(element, box, style, { ...outer, zone });
     const isBlock = !blockless.test(display) && !(tag === 'div' && this.isCellLining(element));
     if (isBlock || tag === 'br' || scope.modal !== outer.modal) this.endLine();
     else if (display === 'table-cell') this.write(' | ', scope);
     else if (display !== 'inline') this.write(' ', scope);
 
+    const start = this.items.length;
     const role = scope.shown ? roleOf(element) : '';
     if (role) this.visitControl(element, role, box, scope);
     else if (tag === 'iframe' || tag === 'frame') this.visitFrame(element, box, scope);
-    else if (scope.shown && this.mayBeMade(element, scope, outer)) this.visitMade(element, box, scope);
+    else if (scope.shown && this.mayBeMade(element, box, scope, outer)) this.visitMade(element, box, scope);
     else this.visitContent(element, box, scope);
     if (isBlock) this.endLine();
+    if (this.holders.delete(element)) {
+      this.rows++;
+      for (let i = start; i < this.items.length; i++) this.items[i].row ??= this.rows;
+    }
   }
 
   /** A menu or bar that is fixed on screen may sit in a part of the page that is not: mostly a small, late one. @param {Element} element @param {DOMRect} box */
@@ -106,7 +131,7 @@ class Walk {
   isHidden(element, box, style) {
     if (element === document.body || element === document.documentElement) return false;
     if (element.hasAttribute('inert') || (!staticParts.has(element.localName) && style.contentVisibility === 'hidden')) return true;
-    if ((box.width <= sliver || box.height <= sliver) && style.overflow !== 'visible') return element.role !== 'combobox' && !element.querySelector('[role=combobox], :modal, :popover-open');
+    if (isCollapsed(box, style)) return element.role !== 'combobox' && !element.querySelector('[role=combobox], :modal, :popover-open');
     const position = staticParts.has(element.localName) ? 'static' : style.position;
     if (position !== 'absolute' && position !== 'fixed') return false;
     if (style.opacity === '0' && style.pointerEvents === 'none') return true;
@@ -121,7 +146,11 @@ class Walk {
     scope.shown = style.visibility === 'visible';
     scope.hand = handCursor.test(style.cursor);
     if (element.localName === 'pre' || (element.localName === 'code' && style.whiteSpace.startsWith('pre'))) scope.pre = true;
-    if (element.role && element.matches(nestedLists)) scope.inControl = false;
+    const { role } = element;
+    if (role && element.matches(nestedLists)) scope.inControl = false;
+    if ((role === 'menu' || role === 'listbox') && hasOpenedOver(element)) scope.area = 'popup';
+    else if (role === 'main' || element.localName === 'main') scope.area = undefined;
+    else if (surroundTags.has(element.localName) || (role && surroundRoles.test(role)) || (element.localName === 'div' && surroundIDs.test(element.id) && !element.querySelector('h1'))) scope.area ??= 'surround';
     if (scope.zone && box.top < this.height && box.bottom > 0 && style.position === 'fixed') scope.zone = 0;
     if (box.height < 30 || staticParts.has(element.localName)) return scope;
     if (style.position === 'fixed') Object.assign(scope, { top: 0, bottom: this.height });
@@ -171,62 +200,76 @@ class Walk {
   /** @param {Element} element @param {string} role @param {Scope} scope */
   list(element, role, scope) {
     this.endLine();
-    const item = { zone: scope.zone, modal: scope.modal, ...listingOf(element, role, this.unseen) };
+    /** @type {Item & Listing} */
+    const item = Object.assign(listingOf(element, role, this.unseen), { zone: scope.zone, modal: scope.modal, area: scope.area });
+    if (item.holder) this.holders.add(item.holder);
     const before = this.items.at(-1);
     if (before?.text && !before.heading && repeats(item, before.text)) before.text = '';
     this.push(item);
     return item;
   }
 
-  /** @param {Element} element @param {Scope} scope @param {Scope} outer */
-  mayBeMade(element, scope, outer) {
+  /** @param {Element} element @param {DOMRect} box @param {Scope} scope @param {Scope} outer */
+  mayBeMade(element, box, scope, outer) {
     if (element === document.body || element === document.documentElement) return false;
     if (element instanceof HTMLLabelElement && (element.control || !scope.hand)) return false;
-    if (scope.inControl && !isTwisty(element)) return false;
-    if (scope.hand && !outer.hand) return !trimsField(element);
+    if (scope.inControl) return isTwisty(element) || isRowTool(element, box);
+    if (this.heard.has(element) || isStepper(element, box)) return true;
+    if (scope.hand && (!outer.hand || isRowTool(element, box))) return !trimsField(element);
+    if (!hasHandler(element)) return takesTurnsAtFocus(element);
     // A table library listens on every cell, whether or not anyone uses that.
     const everyCell = () => element.localName === 'td' && !scope.hand && [...element.parentElement?.children ?? []].filter(hasHandler).length > 1;
-    return hasHandler(element) && !everyCell() && !trimsField(element);
+    return !containerRoles.test(element.role ?? '') && !everyCell() && !trimsField(element);
   }
 
-  /** Lists what a script made clickable, unless it is better left to what it holds. @param {Element} element @param {DOMRect} box @param {Scope} scope */
+  /**
+   * Lists what a script made clickable, unless it is better left to what it holds.
+   * @param {Element} element @param {DOMRect} box @param {Scope} scope
+   */
   visitMade(element, box, scope) {
     this.endLine();
     const [start, skipped] = [this.items.length, this.skipped];
+    const pointer = scope.hand && getComputedStyle(element).cursor === 'pointer';
+    const heard = box.width * box.height > this.width * this.height / 3 && !element.matches('ul, ol') ? [] : itemsOf(element, pointer);
+    for (const item of heard) this.heard.add(item);
     this.visitContent(element, box, scope);
     this.endLine();
+    if (heard.length || skipped !== this.skipped || !box.width || !box.height) return;
     const inside = this.items.slice(start, start + 200);
     const controls = inside.filter((item) => item.text === undefined);
     const textLength = inside.reduce((sum, item) => sum + (item.text?.length ?? 0), 0);
     // A handler on something large, or on a row of clickables, only listens on their behalf.
-    const delegates = controls.filter((item) => !item.own?.endsWith('(icon)')).length > 1 || (controls.length > 1 && !textLength)
+    const delegates = controls.filter((item) => !item.tool).length > 1 || (controls.length > 1 && !textLength)
       || box.width * box.height > this.width * this.height / 3 || (!scope.hand && (textLength > 2 * longestName || element.localName === 'canvas'));
-    if (controls.some((item) => !item.made) || skipped !== this.skipped || delegates || !box.width || !box.height) return;
-    if (!inside.length && !hasWords(nameOf(element, 'button')) && (!scope.hand || fieldBeside(element))) return;
+    if (controls.some((item) => !item.made) || delegates) return;
+    // A dialog's title bar listens so that it can be dragged.
+    if (scope.modal && !pointer && textLength && this.items[start - 1]?.modal !== scope.modal) return;
+    const stepper = isStepper(element, box);
+    if (!inside.length && !stepper && !hasWords(nameOf(element, 'button')) && (!scope.hand || fieldBeside(element))) return;
     const isBackdrop = !inside.length && Math.max(box.width, box.height) > 200 && !labelOf(element) && !hintOf(element) && !element.firstElementChild;
     if (isBackdrop || element.closest('label')?.control) return;
-    const text = this.items.splice(start).filter((item) => item.text);
-    Object.assign(this.list(element, 'button', scope), { made: true });
-    if (textLength > longestName) this.items.push(...text);
+    const within = this.items.splice(start);
+    const tool = !textLength && box.width <= 64 && box.height <= 64;
+    Object.assign(this.list(element, 'button', scope), { made: true, tool: tool || stepper });
+    this.items.push(...within.filter((item) => (item.text ? textLength > longestName : item.tool && textLength > 0)));
   }
 }
 
-/** The part of a tree's item that opens it, where a click on the item only selects it. @param {Element} element */
-const isTwisty = (element) => element.parentElement?.role === 'treeitem' && element.parentElement.ariaExpanded !== null && classSays(element, /switcher|twist|toggle|expand/);
+/** @param {DOMRect} box @param {CSSStyleDeclaration} style */
+const isCollapsed = (box, style) => (box.width <= sliver || box.height <= sliver) && style.overflow !== 'visible';
 
-/** The one field in the small box round an element. @param {Element} element */
-function fieldBeside(element) {
-  for (let above = parentOf(element), level = 0; above && level < 4 && boxOf(above).height < 90; above = parentOf(above), level++) {
-    const found = above.querySelectorAll(fields);
-    if (found.length) return found.length === 1 ? found[0] : null;
+/** The parts of a box with no room that show all the same, since the box does not clip them. @param {Element} element */
+function escapedFrom(element) {
+  /** @type {Element[]} */
+  const escaped = [];
+  const parts = element.getElementsByTagName('*');
+  for (let i = 0; i < 60 && parts[i]; i++) {
+    const part = parts[i];
+    if (!(part instanceof HTMLElement) || escaped.at(-1)?.contains(part) || element.contains(part.offsetParent)) continue;
+    const { position } = getComputedStyle(part);
+    if ((position === 'fixed' || position === 'absolute') && isShown(part) && !part.parentElement?.closest('[inert]')) escaped.push(part);
   }
-  return null;
-}
-
-/** Whether the element is a dropdown's shown choice, placeholder or arrow, which its field's line covers. @param {Element} element */
-function trimsField(element) {
-  const field = fieldBeside(element);
-  return !!field && !element.contains(field) && holds(faceOf(field), element) && !classSays(element, /clear|close|remove/);
+  return escaped;
 }
 
 /** Whether text only says again what a control's line says. @param {Item | undefined} control @param {string} text */
@@ -247,6 +290,15 @@ function isListed(element, role, box, inControl) {
   return (box.width > 0 && box.height > 0) || [...element.children].some((child) => child.getClientRects().length);
 }
 
+/** Whether a menu or list floats, and has the focus or belongs to what has. @param {Element} list */
+function hasOpenedOver(list) {
+  const focus = focusedElement();
+  for (let above = /** @type {Element | null} */ (list), level = 0; above && level < 4; above = parentOf(above), level++) {
+    if (/absolute|fixed/.test(getComputedStyle(above).position)) return !!focus && (holds(above, focus) || focus.ariaExpanded === 'true') && !above.matches('nav, aside');
+  }
+  return false;
+}
+
 /** @param {Element} element @param {DOMRect} box @param {CSSStyleDeclaration} style */
 function isModal(element, box, style) {
   if (element.ariaModal === 'true' || element.role === 'alertdialog' || element.matches('dialog:modal')) return true;
@@ -263,17 +315,20 @@ function readPage({ budget, unseen, watched }) {
   forgetTables();
   suspects.length = 0;
   const walk = new Walk(budget, unseen);
-  const scope = { zone: 0, modal: 0, top: 0, bottom: innerHeight, hand: false, inControl: false, shown: true, pre: false };
-  if (document.documentElement) walk.visit(document.documentElement, scope);
-  walk.endLine();
+  if (document.documentElement) walk.through(document.documentElement);
   const hide = echoHider();
   for (const item of walk.items) {
     item.text &&= hide(item.text);
     item.name &&= hide(item.name);
     item.value &&= hide(item.value);
     item.shows &&= hide(item.shows);
-    item.own = undefined;
+    item.place &&= hide(item.place);
+    item.refusal &&= hide(item.refusal);
+    item.own = item.holder = item.tool = undefined;
   }
   const kept = walk.skipped ? watched?.filter((id) => elementOf({ doc: documentID, id })) : [];
-  return { doc: documentID, title: hide(document.title), items: walk.items.filter((item) => item.text !== ''), cut: walk.skipped > 0, kept, suspects: suspects.length };
+  return {
+    doc: documentID, title: hide(document.title), items: walk.items.filter((item) => item.text !== ''), rows: walk.rows,
+    cut: walk.skipped > 0, kept, suspects: suspects.length, messages: takeMessages().map(hide), swept: sweep(),
+  };
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/api/fence"
 	"github.com/roombrowser/roombrowser/internal/drive/systemone"
 	"github.com/roombrowser/roombrowser/internal/front/tools"
 )
@@ -44,7 +45,7 @@ func (p Chooser) fly(ctx context.Context, w *work) (string, error) {
 	var page api.Answer
 	for {
 		var err error
-		if page.Page == "" || page.Head.Diff || page.Head.Status != api.OK {
+		if page.Page == "" || page.Head.Diff || page.Head.Status != api.OK || strings.Contains(page.Page, "\n"+fence.LeftOut) {
 			if page, err = w.look(ctx, start); err != nil {
 				return "", err
 			}
