@@ -7,19 +7,23 @@ import (
 
 // Step is one action with its arguments. Pointers tell a missing argument from a zero one.
 type Step struct {
-	Action    string   `json:"action"`
-	Element   int      `json:"element,omitempty"`
-	Text      *string  `json:"text,omitempty"`
-	Option    string   `json:"option,omitempty"`
-	Key       string   `json:"key,omitempty"`
-	Direction string   `json:"direction,omitempty"`
-	File      string   `json:"file,omitempty"`
-	X         *float64 `json:"x,omitempty"`
-	Y         *float64 `json:"y,omitempty"`
-	To        int      `json:"to,omitempty"`
-	Tab       int      `json:"tab,omitempty"`
-	Accept    *bool    `json:"accept,omitempty"`
-	Caption   string   `json:"caption,omitempty"`
+	Action    string    `json:"action"`
+	Element   int       `json:"element,omitempty"`
+	What      string    `json:"what,omitempty"` // a description in place of Element. The run finds the number just before the step.
+	Text      *string   `json:"text,omitempty"`
+	Option    string    `json:"option,omitempty"`
+	Key       string    `json:"key,omitempty"` // with a click or a drag, the modifiers to hold
+	Direction string    `json:"direction,omitempty"`
+	Absent    string    `json:"absent,omitempty"`
+	File      string    `json:"file,omitempty"`
+	Files     []string  `json:"files,omitempty"`
+	X         *float64  `json:"x,omitempty"`
+	Y         *float64  `json:"y,omitempty"`
+	To        int       `json:"to,omitempty"`
+	Path      []float64 `json:"path,omitempty"` // x, y, x, y, …
+	Tab       int       `json:"tab,omitempty"`
+	Accept    *bool     `json:"accept,omitempty"`
+	Caption   string    `json:"caption,omitempty"`
 }
 
 // The actions of browser_act.
@@ -136,4 +140,12 @@ func (s Step) Typed() string {
 		return ""
 	}
 	return *s.Text
+}
+
+// AllFiles lists the files of an upload, whether it gave file, files or both.
+func (s Step) AllFiles() []string {
+	if s.File == "" || slices.Contains(s.Files, s.File) {
+		return s.Files
+	}
+	return append([]string{s.File}, s.Files...)
 }
