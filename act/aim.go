@@ -21,6 +21,8 @@ type point struct {
 // target is what the page functions return: a problem, or what they found.
 type target struct {
 	Problem, By string
+	Note        string // one of notes
+	Hover       *point // where the pointer must be for the control to show
 	Frame       string // the answer lies in this frame
 	Point       point
 
@@ -31,7 +33,8 @@ type target struct {
 	Box                 picture.Box
 	Scale               float64 // picture pixels for each of the page's
 
-	Filled, Searchable, Moved bool
+	Filled, Paced, Several, Searchable, Moved bool
+	Value                                     float64 // of a slider
 
 	frame *chrome.Frame
 }
@@ -76,7 +79,17 @@ var problems = map[string]api.Error{
 	"format":    {Code: api.BadInput, Reason: "That field takes ISO text: 2027-03-04, 14:30, 2027-03-04T14:30, 2027-03, 2027-W09, or #ff8800 for a colour."},
 	"lost":      {Code: api.NoEffect, Reason: "The field did not keep the text as typed. See what it holds, and type it in the form that it wants."},
 	"covered":   {Code: api.Covered, Reason: "Something else would get the input. Close or answer what covers the control, then try again.", Page: "Covered by: "},
+	"hidden":    {Code: api.Covered, Reason: "That control is out of sight, and neither scrolling nor pointing at its row shows it. Open the menu or panel that holds it."},
+	"slider":    {Code: api.NoEffect, Reason: "That slider does not say its value. Move it with press and the arrow keys, or with drag."},
+	"tie":       {Code: api.NoSuchElement, Reason: "Several options have that label. Put its group before it, as they are listed.", Page: "Options: "},
 	"option":    {Code: api.NoSuchElement, Reason: "No single option fits. Choose one by its whole label.", Page: "Options: "},
+}
+
+// notes are the remarks that page functions can name.
+var notes = map[string]string{
+	"passed": "The field is empty again: the page took the text as it came. See the answer, or a screenshot, for what it did with it.",
+	"joined": "The editor did not keep the line breaks. Type each line with no target, and press Enter between them.",
+	"twins":  "Several options have that label, and the first was chosen.",
 }
 
 // coverWait gives a spinner or a fading overlay time to go.
@@ -93,7 +106,12 @@ func aimNumber(ctx context.Context, tab *chrome.Tab, reader *view.Reader, number
 func aimHandle(ctx context.Context, frame *chrome.Frame, handle view.Handle, wanted needs) (target, error) {
 	for end := time.Now().Add(coverWait); ; wanted.Centre = true {
 		found, err := ask(ctx, frame, "aim", handle, wanted)
-		if err == nil && wanted.Point {
+		if found.Hover != nil && pointAt(ctx, frame, *found.Hover) == nil {
+			inPlace := wanted
+			inPlace.Still = true // a scroll would take the row from under the pointer
+			found, err = ask(ctx, frame, "aim", handle, inPlace)
+		}
+		if err == nil && wanted.Point && (found.Kind != "keys" || !wanted.Keys) {
 			var at point
 			at, err = outOfFrames(ctx, frame, found.Point)
 			found.moveTo(at)
@@ -102,6 +120,18 @@ func aimHandle(ctx context.Context, frame *chrome.Frame, handle view.Handle, wan
 			return found, err
 		}
 	}
+}
+
+// pointAt moves the pointer to a frame's point, and lets the page react.
+func pointAt(ctx context.Context, frame *chrome.Frame, at point) error {
+	at, err := outOfFrames(ctx, frame, at)
+	if err == nil {
+		err = frame.Tab().Await(ctx, mouse{tab: frame.Tab()}.moveTo(at, "none"), nil)
+	}
+	if err != nil {
+		return err
+	}
+	return frame.Call(ctx, nil, "nextFrame")
 }
 
 // outOfFrames carries a frame's point to the main frame, and checks that nothing covers it on the way.
@@ -118,8 +148,8 @@ func outOfFrames(ctx context.Context, frame *chrome.Frame, at point) (point, err
 
 // aimPixel aims at a pixel of the page's picture.
 func aimPixel(ctx context.Context, tab *chrome.Tab, reader *view.Reader, x, y float64) (target, error) {
-	if d := tab.Device(); x < 0 || y < 0 || x >= float64(d.Width) || y >= float64(d.Height) {
-		return target{}, api.Errorf(api.BadInput, "x and y must lie in the viewport, which is %d×%d. Scroll first.", d.Width, d.Height)
+	if err := inViewport(tab, "x and y", x, y); err != nil {
+		return target{}, err
 	}
 	glance, err := reader.Glance(ctx, tab)
 	if err != nil {
@@ -131,6 +161,13 @@ func aimPixel(ctx context.Context, tab *chrome.Tab, reader *view.Reader, x, y fl
 	found.moveTo(at)
 	found.Scale = scale
 	return found, err
+}
+
+func inViewport(tab *chrome.Tab, what string, x, y float64) error {
+	if d := tab.Device(); x < 0 || y < 0 || x >= float64(d.Width) || y >= float64(d.Height) {
+		return api.Errorf(api.BadInput, "%s must lie in the viewport, which is %d×%d. Scroll first.", what, d.Width, d.Height)
+	}
+	return nil
 }
 
 // aimAt finds what is at a point, or with nil what has the focus, in whichever frame.

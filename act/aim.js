@@ -63,7 +63,7 @@ function describeCover(cover) {
 /**
  * Scrolls the control into reach and returns a point on it, or what covers it.
  * @param {Element} control @param {(ScrollLogicalPosition | '')[]} blocks where to try it, '' for where it is: sticky bars may cover the middle or an end
- * @returns {Promise<{point: Point} | {problem: string, by: string}>}
+ * @returns {Promise<{point?: Point, problem?: string, by?: string, hover?: Point}>}
  */
 async function reach(control, blocks) {
   const face = faceOf(control);
@@ -77,7 +77,29 @@ async function reach(control, blocks) {
     if (point) return { point };
     tried = points[0] ?? tried;
   }
-  return { problem: 'covered', by: tried ? describeCover(elementAt(tried.x, tried.y)) : '' };
+  const cover = tried && elementAt(tried.x, tried.y);
+  if (cover && isShown(face) && !holds(cover, face)) return { problem: 'covered', by: describeCover(cover), hover: coverInRow(face, cover) ? tried : undefined };
+  return { problem: 'hidden', hover: pointAround(face, blocks.length > 1) };
+}
+
+/** A row may swap its date for its buttons under the pointer. @param {Element} control @param {Element} cover */
+function coverInRow(control, cover) {
+  const row = nearest(control, 'tr, li, [role=row], [role=listitem]');
+  return !!row && holds(row, cover);
+}
+
+/** A point on the nearest box round a control that does show: its row, card or menu entry. @param {Element} control @param {boolean} mayScroll */
+function pointAround(control, mayScroll) {
+  for (let above = parentOf(control); above && above !== document.body; above = parentOf(above)) {
+    const around = above;
+    const { x, y, width, height } = boxOf(around);
+    if (!isShown(around) || width < 2 || height < 2 || x + width + scrollX < 0 || (y + height + scrollY < 0 && !scrollerAround(around, 'y'))) continue;
+    const onIt = () => pointsOn(around).find((point) => holds(around, elementAt(point.x, point.y)));
+    if (mayScroll) around.scrollIntoView({ block: height > innerHeight / 2 ? 'nearest' : 'center', inline: 'nearest', behavior: 'instant' });
+    const point = onIt();
+    if (point || (!mayScroll && !pointsOn(around).length && x < innerWidth)) return point;
+  }
+  return undefined;
 }
 
 /** Everything that the run must know before it acts on an element. @param {Element} control */
@@ -91,21 +113,35 @@ function targetOf(control) {
     handle: { doc: documentID, id: register(control, evidence.role, evidence.name, row, true) },
     name: words.length ? `${evidence.name} (${words.join('; ')})`.trim() : evidence.name,
     evidence, values: valuesDigest(control), secret: isSecret(field), kind: fieldKind(control), box: boxOf(faceOf(control)), scale: picturePlacement().scale,
-    submitter: submitter ? evidenceOf(submitter) : null,
+    several: field instanceof HTMLInputElement && field.multiple, submitter: submitter ? evidenceOf(submitter) : null,
   };
 }
 
 /**
  * Begins a step on a listed control.
- * @param {Handle} handle @param {{enabled: boolean, point: boolean, centre: boolean, still: boolean}} needs
+ * @param {Handle} handle @param {{enabled: boolean, point: boolean, centre: boolean, still: boolean, keys: boolean}} needs
  */
 async function aim(handle, needs) {
   const control = controlOf(handle);
-  if (!control) return { problem: 'gone' };
+  if (!control) return needs.point ? awaitingHover(handle, !needs.still) : { problem: 'gone' };
   if (needs.enabled && isDisabled(control)) return { problem: 'disabled' };
-  const reached = needs.point ? await reach(control, needs.still ? [''] : [needs.centre ? 'center' : '', 'center', 'end', 'start']) : {};
+  const reached = needs.point && !(needs.keys && fieldKind(control) === 'keys') ? await reach(control, needs.still ? [''] : [needs.centre ? 'center' : '', 'center', 'end', 'start']) : {};
   beginStep();
+  standInForPickers();
   return controlOf(handle) ? { ...reached, ...targetOf(control) } : { problem: 'gone' };
+}
+
+/** @param {Handle} handle */
+function isThere(handle) {
+  return !!controlOf(handle);
+}
+
+/** A control that is not drawn has gone, unless pointing at its row brings it. @param {Handle} handle @param {boolean} mayScroll */
+function awaitingHover({ doc, id }, mayScroll) {
+  const control = doc === documentID ? entries.get(id)?.element.deref() : undefined;
+  if (!control?.isConnected || control.checkVisibility()) return { problem: 'gone' };
+  const hover = pointAround(control, mayScroll);
+  return hover || mayScroll ? { problem: 'gone', hover } : { problem: 'hidden' };
 }
 
 /** The control that holds an element, else the element. @param {Element} element */
@@ -123,6 +159,7 @@ function controlAround(element) {
 /** Begins a step on whatever is at a point, or has the focus. It may be a frame, to be asked in turn. @param {Point | null} point */
 function aimAt(point) {
   beginStep();
+  standInForPickers();
   const element = point ? elementAt(point.x, point.y) : focusedElement();
   const frame = element && frameIDs.get(element);
   if (frame) {
@@ -131,7 +168,8 @@ function aimAt(point) {
   }
   forgetTables();
   const control = element && controlAround(element);
-  return { point, ...control && targetOf(control) };
+  const typist = !point && !(control && fieldKind(control)) && keyTaker(element);
+  return typist ? { ...targetOf(typist), kind: 'keys' } : { point, ...control && targetOf(control) };
 }
 
 /** Carries a point out of one of our frames. @param {string} id @param {Point} inner */
@@ -144,14 +182,25 @@ function throughFrame(id, inner) {
   return hit === frame ? { point } : { problem: 'covered', by: describeCover(hit) };
 }
 
-/** The middle of a control, scrolled into view: where a drag ends. @param {Handle} handle */
-async function middleOf(handle) {
+/**
+ * Where a drag onto a control ends, scrolled into view: its middle, or for another item of the same list a little past it,
+ * since a list makes room only once the pointer has crossed the middle. @param {Handle} handle @param {Handle} dragged
+ */
+async function dropPoint(handle, dragged) {
   const control = elementOf(handle);
   if (!control) return { problem: 'gone' };
   control.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   await nextFrame();
   const [point] = pointsOn(control);
-  return point ? { point } : { problem: 'covered' };
+  if (!point) return { problem: 'hidden' };
+  const source = dragged.doc === documentID ? entries.get(dragged.id)?.element.deref() : undefined;
+  let [item, other] = /** @type {(Element | null | undefined)[]} */ ([control, source]);
+  for (let level = 0; level < 3 && item && other && item.parentElement !== other.parentElement; level++) [item, other] = [item.parentElement, other.parentElement];
+  if (!item || !other || item === other || item.parentElement !== other.parentElement || item.localName !== other.localName) return { point };
+  const [from, onto] = [boxOf(other), boxOf(item)];
+  const past = (item.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_PRECEDING ? 1 : -1) * 0.15;
+  const { width, height } = boxOf(control);
+  return { point: Math.abs(from.x - onto.x) > Math.abs(from.y - onto.y) ? { x: point.x + past * width, y: point.y } : { x: point.x, y: point.y + past * height } };
 }
 
 /** The press that is on its way. @type {{control: Element, outcome: string, by: string, until: number} | undefined} */

@@ -7,11 +7,13 @@ import (
 
 func (p *Plan) choose(ctx context.Context) error {
 	if p.kind == "select" {
-		_, err := p.ask(ctx, "chooseNative", p.step.Option)
+		chosen, err := p.ask(ctx, "chooseNative", p.step.Option)
+		p.remark(notes[chosen.Note])
 		return err
 	}
 	option, err := p.openTo(ctx)
 	if err == nil {
+		p.remark(notes[option.Note])
 		option, err = aimHandle(ctx, option.frame, option.Handle, reachable)
 	}
 	if err != nil {
@@ -24,7 +26,7 @@ func (p *Plan) choose(ctx context.Context) error {
 func (p *Plan) noteOpenList(ctx context.Context) {
 	var open bool
 	if p.Control.Frame.Call(ctx, &open, "isDropdownOpen", p.Control.Handle) == nil && open {
-		p.Note = "The list is still open. Some pages save the choice only when it closes: click outside it."
+		p.remark("The list is still open. Some pages save the choice only when it closes: click outside it.")
 	}
 }
 

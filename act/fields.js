@@ -1,12 +1,18 @@
 // @ts-check
-// Gets fields ready for keys, and chooses in dropdowns.
+// Gets fields ready for keys, and sees whether they took them.
 
-/** How a control takes a value: as keys in a line, a text area or an editor, set whole, chosen, as a file, or not at all. @param {Element} control */
+const terminals = '.xterm, .terminal, [class*=-terminal i]';
+
+/**
+ * How a control takes a value: as text in a line, a text area or an editor, as keys that it passes on, set whole,
+ * by a slider's arrows, chosen, as a file, or not at all. @param {Element} control
+ */
 function fieldKind(control) {
   const field = fieldOf(control);
   if (field instanceof HTMLSelectElement) return field === control ? 'select' : '';
   if (control.matches(codeEditors) || control.closest('.cm-editor')) return 'code';
-  if (field instanceof HTMLTextAreaElement) return 'area';
+  if (field instanceof HTMLTextAreaElement) return field.closest(terminals) ? 'keys' : 'area';
+  if (control.role === 'slider' && !(field instanceof HTMLInputElement && field.type === 'range')) return 'slider';
   if (!(field instanceof HTMLInputElement)) return /** @type {HTMLElement} */ (field).isContentEditable ? 'rich' : '';
   if (/^(date|time|datetime-local|month|week|color|range)$/.test(field.type)) return 'set';
   if (field.type === 'file') return 'file';
@@ -19,39 +25,90 @@ function fieldElement(handle) {
   return control && fieldOf(control);
 }
 
-/** Focuses a field and selects what it holds. @param {Handle} handle */
-async function focusField(handle) {
-  const control = elementOf(handle);
-  if (!control) return { problem: 'gone' };
-  const field = /** @type {HTMLInputElement} */ (fieldOf(control));
-  field.focus({ preventScroll: true });
-  // A mask places its caret a moment after the focus.
-  for (let frames = 0; frames < 4 && timersPending(50); frames++) await nextFrame();
-  if (!holds(field, focusedElement())) return { problem: 'unfocused' };
-  if (field.readOnly || field.ariaReadOnly === 'true') return { problem: 'readonly' };
-  if (/^(line|area)$/.test(fieldKind(control))) field.select();
-  return { filled: field.value !== '' };
+/**
+ * What takes keys with no field: a grid, a drawing, a remote screen. On the bare page they would be shortcuts, and on a button a press.
+ * @param {Element | null} focused
+ */
+function keyTaker(focused) {
+  if (focused && focused !== document.body) return roleOf(focused) || focused.matches('dialog, [role=dialog], [role=alertdialog], main, h1, h2') ? null : focused;
+  return document.querySelector('canvas:hover');
 }
 
-/** Gives the focus to a control, for a key. @param {Handle} handle */
-function focusControl(handle) {
-  const control = elementOf(handle);
-  if (!control) return { problem: 'gone' };
-  const field = /** @type {HTMLElement} */ (control.localName === 'label' || fieldKind(control) ? fieldOf(control) : control);
-  if (!holds(field, focusedElement())) field.focus();
-  if (!holds(field, focusedElement())) /** @type {HTMLElement | null} */ (nearest(control, '[tabindex]'))?.focus();
-  const focused = focusedElement();
-  return focused && focused !== document.body || control === document.body ? { secret: !!focused && isSecret(focused) } : { problem: 'unfocused' };
+/** What has come of the text that is being typed. @type {{fields: Set<Element>, shown: string}} */
+let typing = { fields: new Set(), shown: '' };
+
+addEventListener('input', (event) => {
+  const field = focusedElement();
+  if (typing.fields.size < 100) for (const one of [event.composedPath()[0], field]) if (one instanceof Element) typing.fields.add(one);
+}, true);
+
+/** Where a field's text may turn up once it has been handed on. @param {Element} field */
+function surroundings(field) {
+  let around = field;
+  for (let level = 0; level < 4; level++) around = parentOf(around) ?? around;
+  return around;
 }
 
 /**
- * Offers a code editor the text as a paste, which is the one input that it neither indents nor closes brackets in.
- * The clipboard is not touched. @param {string} text @returns {boolean} whether the editor took it
+ * Focuses a field and selects what it holds, or with `adding` leaves it as it is.
+ * @param {Handle} handle @param {boolean} adding
  */
-function offerPaste(text) {
+async function focusField(handle, adding) {
+  const control = elementOf(handle);
+  if (!control) return { problem: 'gone' };
+  const field = /** @type {HTMLInputElement} */ (adding && !fieldKind(control) ? control : fieldOf(control));
+  if (!adding) {
+    field.focus({ preventScroll: true });
+    // A mask places its caret a moment after the focus.
+    for (let frames = 0; frames < 4 && timersPending(50); frames++) await nextFrame();
+    if (!holds(field, focusedElement())) return { problem: 'unfocused' };
+  }
+  if (field.readOnly || field.ariaReadOnly === 'true') return { problem: 'readonly' };
+  if (!adding && /^(line|area)$/.test(fieldKind(control))) field.select();
+  typing = { fields: new Set(), shown: surroundings(field).textContent?.slice(-20000) ?? '' };
+  const filled = field.isContentEditable ? !!tidy(field.innerText.replaceAll('\ufeff', '')) || !!field.querySelector('img, table, hr') : !!field.value;
+  const isBox = (field.maxLength > 0 && field.maxLength <= 6) || (field.localName === 'input' && boxOf(field).width < 70);
+  return { filled, paced: isBox && surroundings(field).querySelectorAll('input').length > 1 };
+}
+
+/** Gives the focus to a control, or to the part of it or round it that takes keys. @param {Handle} handle */
+function focusControl(handle) {
+  const control = elementOf(handle);
+  if (!control) return { problem: 'gone' };
+  if (control === document.body) return {};
+  const field = control.localName === 'label' || fieldKind(control) ? fieldOf(control) : control;
+  const parts = [field, control, control.querySelector('[role=slider], [tabindex="0"]'), control.querySelector(`[tabindex], ${fields}`), nearest(control, '[tabindex], a[href], button')];
+  for (const part of /** @type {(HTMLElement | null)[]} */ (parts)) {
+    const before = focusedElement();
+    if (part && !holds(part, before)) part.focus();
+    const focused = focusedElement();
+    // A widget may send the focus on to a field of its own.
+    if (part && focused && focused !== document.body && (holds(part, focused) || focused !== before)) return {};
+  }
+  return { problem: 'unfocused' };
+}
+
+/** @param {Handle} handle */
+async function sliderValue(handle) {
+  await nextFrame();
+  const control = elementOf(handle);
+  if (!control) return { problem: 'gone' };
+  const value = Number.parseFloat(control.ariaValueNow ?? '');
+  return Number.isFinite(value) ? { value } : { problem: 'slider' };
+}
+
+/**
+ * Offers an editor the text as a paste: the one input that it neither indents nor closes brackets in, and whose line breaks send no chat message.
+ * The clipboard is not touched. @param {string} text @returns {Promise<boolean>} whether the editor took it
+ */
+async function offerPaste(text) {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
-  return focusedElement()?.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true })) === false;
+  const field = focusedElement();
+  if (field?.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true })) === false) return true;
+  // An editor that waits for Chrome to paste lends the focus to a hidden box meanwhile.
+  for (let frames = 0; frames < 10 && focusedElement() !== field; frames++) await nextFrame();
+  return false;
 }
 
 /** @param {Element} field */
@@ -76,98 +133,30 @@ function setField(handle, text) {
 /** Letters and digits alone, since masks and editors add and drop the rest. @param {string} text */
 const essence = (text) => text.normalize('NFKC').toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
-/** Whether the field took the text. @param {Handle} handle @param {string} text */
-function holdsText(handle, text) {
+/** Whether the field took the text, or passed it on. @param {Handle} handle @param {string} text @param {string} kind */
+function holdsText(handle, text, kind) {
   const control = elementOf(handle);
-  if (!control || fieldKind(control) === 'code') return {}; // an editor draws only the lines in view
+  if (!control || /^(code|keys|slider)$/.test(kind)) return {}; // an editor draws only the lines in view
   const field = /** @type {HTMLInputElement} */ (fieldOf(control));
-  const value = field.value ?? field.innerText;
-  // A field of tags, or one of a row of digit boxes, hands its text on.
-  const handedOn = !value && (essence(field.parentElement?.parentElement?.textContent ?? '').includes(essence(text)));
-  const took = essence(text) ? essence(value).includes(essence(text)) || handedOn || (!!value && Number(value) === Number(text)) : !!text.trim() || !/[\p{L}1-9]/u.test(value);
-  return took ? {} : { problem: 'lost' };
-}
-
-/** @param {string} text */
-const folded = (text) => tidy(text).normalize('NFKC').toLowerCase();
-
-/**
- * The one that is called `wanted`, else the only one that holds it.
- * @template T @param {T[]} options @param {string} wanted @param {(option: T) => string[]} namesOf
- */
-function bestOption(options, wanted, namesOf) {
-  const partial = options.filter((option) => folded(namesOf(option)[0]).includes(folded(wanted)));
-  return options.find((option) => folded(namesOf(option)[0]) === folded(wanted))
-    ?? options.find((option) => namesOf(option).map(folded).includes(folded(wanted))) ?? (partial.length === 1 ? partial[0] : undefined);
-}
-
-/** Chooses in a native select. In one that takes several, it adds to the choice. @param {Handle} handle @param {string | number} wanted a label, a value or an index */
-function chooseNative(handle, wanted) {
-  const select = elementOf(handle);
-  if (!(select instanceof HTMLSelectElement)) return { problem: 'gone' };
-  const options = [...select.options];
-  const option = typeof wanted === 'number' ? options[wanted] : bestOption(options, wanted, ({ label, value }) => [label, value]);
-  if (!option) return { problem: 'option', by: options.slice(0, 100).map(({ label }) => clip(tidy(label), 60)).join(' | ') };
-  if (option.matches(':disabled')) return { problem: 'disabled' };
-  select.focus({ preventScroll: true });
-  option.selected = true;
-  announceChange(select);
-  return {};
-}
-
-/** The native select whose popup is open, which no frame shows. */
-function openSelect() {
-  const select = focusedElement();
-  if (!(select instanceof HTMLSelectElement) || !select.matches(':open')) return null;
-  return { handle: targetOf(select).handle, options: [...select.options].slice(0, 2000).map(({ label }) => clip(tidy(label), longestName)) };
-}
-
-const dropdownOptions = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem], [class*=option i], [class*=dropdown i] :is(li, a, .item), [class*=select i] li, [class*=menu i] > .item';
-
-/** Options that showed before a dropdown was opened belong to something else. @type {Set<Element>} */
-let optionsBefore = new Set();
-
-/** @param {Element} control */
-function shownOptions(control) {
-  const roots = [document, /** @type {ParentNode} */ (control.getRootNode())];
-  const all = [...new Set(roots.flatMap((root) => [...root.querySelectorAll(`${dropdownOptions}, li`)]))];
-  const shown = all.filter((option) => isShown(option) && boxOf(option).width > 2 && boxOf(option).height > 2 && !option.contains(control));
-  return shown.filter((option) => !option.querySelector('[role=option], li'));
-}
-
-/** Notes what shows before a script-made dropdown opens, and says whether it is open already. @param {Handle} handle */
-function isDropdownOpen(handle) {
-  const control = elementOf(handle);
-  const open = !!control && stateOf(control, 'combobox').includes('expanded=true');
-  optionsBefore = new Set(control && !open ? shownOptions(control) : []);
-  return open;
-}
-
-/**
- * Finds an option in the open dropdown. With `further` it first scrolls the list, which may draw only what is in view.
- * @param {Handle} handle @param {string} wanted @param {boolean} further
- */
-async function findOption(handle, wanted, further) {
-  const control = elementOf(handle);
-  if (!control) return { problem: 'gone' };
-  const fresh = () => shownOptions(control).filter((option) => !optionsBefore.has(option) || option.role === 'option');
-  /** @param {Element} option */
-  const namesOf = (option) => [textOf(option), attribute(option, 'data-value'), attribute(option, 'value'), attribute(option, 'title')];
-  let options = fresh();
-  const list = further && options[0] && scrollerAround(options[0], 'y');
-  for (let pages = 0; list && pages < 300 && !options.some((option) => folded(textOf(option)) === folded(wanted)); pages++) {
-    const before = list.scrollTop;
-    list.scrollTop = pages ? before + list.clientHeight : 0;
-    if (pages && list.scrollTop === before) break;
-    await nextFrame();
-    options = fresh();
-  }
-  const exact = options.filter((option) => namesOf(option).map(folded).includes(folded(wanted)));
-  const option = exact.at(-1) ?? (further ? bestOption(options, wanted, namesOf) : undefined);
-  if (!option) {
-    const focused = focusedElement();
-    const searchable = focused instanceof HTMLInputElement && !focused.readOnly && fieldKind(focused) === 'line' && !isSecret(focused);
-    return { problem: 'option', searchable, by: options.slice(0, 60).map((one) => clip(textOf(one), 60)).join(' | ') };
-  }
-  return targetOf(option);
+  /** @param {Element} one @returns {string} */
+  const held = (one) => /** @type {HTMLInputElement} */ (one).value ?? /** @type {HTMLElement} */ (one).innerText ?? '';
+  const [value, wanted] = [held(field), essence(text)];
+  if (!wanted) return text.trim() || !/[\p{L}1-9]/u.test(value) ? {} : { problem: 'lost' };
+  /** @param {string} all */
+  const linesOf = (all) => all.split(/[\r\n]/).filter(essence).length;
+  if (essence(value).includes(wanted)) return kind === 'rich' && linesOf(value) < linesOf(text) ? { note: 'joined' } : {};
+  if (value && Number(value) === Number(text)) return {};
+  // Boxes that move the focus along, or that share the text out among themselves.
+  const around = surroundings(field);
+  const boxes = [...around.querySelectorAll('input')];
+  if ([[...typing.fields], boxes.slice(boxes.indexOf(field))].some((row) => row[0] === field && essence(row.map(held).join('')).includes(wanted))) return {};
+  // A field of tags, or an editor that makes a block of each line.
+  /** @param {string} all */
+  const times = (all) => essence(all).split(wanted).length;
+  const shown = around.textContent?.slice(-20000) ?? '';
+  if (times(shown + (kind === 'rich' ? '' : value)) > times(typing.shown) || (kind === 'rich' && times(shown) > 1)) return {};
+  if (value) return { problem: 'lost' };
+  if (essence(field.parentElement?.parentElement?.textContent ?? '').includes(wanted)) return {};
+  const drawsItself = kind === 'area' || isTuckedAway(field) || !!around.querySelector('canvas');
+  return drawsItself ? { note: 'passed' } : { problem: 'lost' };
 }

@@ -25,12 +25,13 @@ const (
 
 var modifierNames = []struct {
 	bit   int64
+	code  int64    // on Windows
 	names []string // the DOM's first
 }{
-	{control, []string{"Control", "Ctrl"}},
-	{alt, []string{"Alt", "Option"}},
-	{meta, []string{"Meta", "Cmd", "Command", "Super", "Win"}},
-	{shift, []string{"Shift"}},
+	{control, 17, []string{"Control", "Ctrl"}},
+	{alt, 18, []string{"Alt", "Option"}},
+	{meta, 91, []string{"Meta", "Cmd", "Command", "Super", "Win"}},
+	{shift, 16, []string{"Shift"}},
 }
 
 var keyAliases = map[string]string{
@@ -113,6 +114,35 @@ func parseKey(text string) (keystroke, error) {
 		return keystroke{}, api.Errorf(api.BadInput, "Clipboard keys are refused, since the clipboard is the person's own. Use type to enter text.")
 	}
 	return stroke, nil
+}
+
+// parseModifiers reads the keys to hold with the mouse, such as Shift+Alt.
+func parseModifiers(text string) (modifiers int64, ok bool) {
+	for name := range strings.FieldsSeq(strings.NewReplacer("+", " ", ",", " ").Replace(text)) {
+		bit := modifierNamed(name)
+		if bit == 0 {
+			return 0, false
+		}
+		modifiers |= bit
+	}
+	return modifiers, true
+}
+
+// hold presses the modifiers' own keys, which some pages follow in place of a click's flags, until release is called.
+func hold(tab *chrome.Tab, modifiers int64) (release func()) {
+	set := func(down bool) {
+		for _, m := range modifierNames {
+			if modifiers&m.bit != 0 {
+				key := keystroke{Key: kb.Key{Key: m.names[0], Code: m.names[0] + "Left", Windows: m.code}}
+				if down {
+					key.modifiers = modifiers
+				}
+				key.send(tab, down)
+			}
+		}
+	}
+	set(true)
+	return func() { set(false) }
 }
 
 func modifierNamed(name string) int64 {

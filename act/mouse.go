@@ -13,24 +13,30 @@ import (
 const (
 	// outcomeWait bounds the question whether a press arrived: Chrome holds it if the press began a navigation.
 	outcomeWait = time.Second
-
-	dragMoves = 8 // libraries begin a drag only after the pointer has travelled
 )
 
 var buttonBits = map[input.MouseButton]int64{"left": 1, "right": 2, "middle": 4}
 
-func moveTo(tab *chrome.Tab, at point, held input.MouseButton) *chrome.Reply {
-	return chrome.Start(tab.Session(), input.DispatchMouseEvent, input.DispatchMouseEventParams{
-		Type: "mouseMoved", X: at.X, Y: at.Y, Button: held, Buttons: buttonBits[held],
+// mouse is a tab's, with the modifiers that are held.
+type mouse struct {
+	tab       *chrome.Tab
+	modifiers int64
+}
+
+func (p *Plan) mouse() mouse { return mouse{p.tab, p.key.modifiers} }
+
+func (m mouse) moveTo(at point, held input.MouseButton) *chrome.Reply {
+	return chrome.Start(m.tab.Session(), input.DispatchMouseEvent, input.DispatchMouseEventParams{
+		Type: "mouseMoved", X: at.X, Y: at.Y, Button: held, Buttons: buttonBits[held], Modifiers: m.modifiers,
 	})
 }
 
-func setButton(tab *chrome.Tab, at point, button input.MouseButton, down bool, clicks int64) *chrome.Reply {
-	params := input.DispatchMouseEventParams{Type: "mouseReleased", X: at.X, Y: at.Y, Button: button, ClickCount: clicks}
+func (m mouse) setButton(at point, button input.MouseButton, down bool, clicks int64) *chrome.Reply {
+	params := input.DispatchMouseEventParams{Type: "mouseReleased", X: at.X, Y: at.Y, Button: button, ClickCount: clicks, Modifiers: m.modifiers}
 	if down {
 		params.Type, params.Buttons, params.Force = "mousePressed", buttonBits[button], 0.5
 	}
-	return chrome.Start(tab.Session(), input.DispatchMouseEvent, params)
+	return chrome.Start(m.tab.Session(), input.DispatchMouseEvent, params)
 }
 
 // aimed is the plan's control with the point on it.
@@ -39,12 +45,12 @@ func (p *Plan) aimed() target {
 }
 
 func (p *Plan) hover(ctx context.Context) error {
-	return p.tab.Await(ctx, moveTo(p.tab, p.at, "none"), nil)
+	return p.tab.Await(ctx, p.mouse().moveTo(p.at, "none"), nil)
 }
 
 func (p *Plan) click(ctx context.Context) error {
 	if p.kind == "select" && p.step.Action == api.Click { // its popup is Chrome's own, and would swallow the next step
-		p.Note = "That is a dropdown: choose with the action select."
+		p.remark("That is a dropdown: choose with the action select.")
 		_, err := p.ask(ctx, "focusControl")
 		return err
 	}
@@ -74,11 +80,12 @@ func (p *Plan) pressOn(ctx context.Context, on target) error {
 			return err
 		}
 	}
+	defer hold(p.tab, p.key.modifiers)()
 	// Sent together: a move alone would wait for the next frame, but the press flushes it.
-	last := moveTo(p.tab, on.Point, "none")
+	last := p.mouse().moveTo(on.Point, "none")
 	for n := range clicks {
-		setButton(p.tab, on.Point, button, true, n+1)
-		last = setButton(p.tab, on.Point, button, false, n+1)
+		p.mouse().setButton(on.Point, button, true, n+1)
+		last = p.mouse().setButton(on.Point, button, false, n+1)
 	}
 	return p.tab.Await(ctx, last, nil)
 }
@@ -96,49 +103,6 @@ func (p *Plan) checkPress(ctx context.Context) error {
 	return nil // a page that has gone or is busy has taken the press
 }
 
-func (p *Plan) drag(ctx context.Context) error {
-	s := p.tab.Session()
-	dragged := make(chan *input.DragData, 1)
-	defer chrome.On(s, input.DragIntercepted, func(e input.EventDragIntercepted) { offer(dragged, e.Data) })()
-	chrome.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
-	defer chrome.Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{})
-
-	from, to := p.at, p.end
-	moveTo(p.tab, from, "none")
-	setButton(p.tab, from, "left", true, 1)
-	defer func() { setButton(p.tab, to, "left", false, 1) }()
-	if err := p.tab.Await(ctx, moveTo(p.tab, point{from.X + 6, from.Y + 6}, "left"), nil); err != nil {
-		return err
-	}
-	if p.step.To > 0 { // only now, since it may have to be scrolled to
-		middle, err := ask(ctx, p.To.Frame, "middleOf", p.To.Handle)
-		if err == nil {
-			middle.Point, err = outOfFrames(ctx, p.To.Frame, middle.Point)
-		}
-		if to = middle.Point; err != nil {
-			to = from
-			return err
-		}
-	}
-	for n := 1.0; n <= dragMoves+1 && len(dragged) == 0; n++ {
-		part := min(n/dragMoves, 1)
-		if err := p.tab.Await(ctx, moveTo(p.tab, point{from.X + (to.X-from.X)*part, from.Y + (to.Y-from.Y)*part}, "left"), nil); err != nil {
-			return err
-		}
-	}
-	if len(dragged) == 0 {
-		return p.tab.Await(ctx, setButton(p.tab, to, "left", false, 1), nil)
-	}
-	// The page uses HTML drag and drop, which the operating system would carry on.
-	data := <-dragged
-	for _, kind := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
-		if _, err := chrome.Do(ctx, p.tab, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: to.X, Y: to.Y, Data: data}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (p *Plan) scroll(ctx context.Context) error {
 	frame, handle := p.tab.Main(), any(nil)
 	if p.Control.Frame != nil {
@@ -154,7 +118,7 @@ func (p *Plan) scroll(ctx context.Context) error {
 			err = frame.Parent().Call(ctx, &scrolled, "scrollPast", frame.ID(), p.step.Direction)
 		}
 		if !scrolled.Moved {
-			p.Note = "It does not scroll further that way."
+			p.remark("It does not scroll further that way.")
 		}
 		return err
 	}

@@ -2,8 +2,10 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
@@ -24,12 +26,13 @@ type Plan struct {
 	Spot     picture.Box  // where the pointer goes, likewise; it has no size
 	Note     string       // after Do: what the agent should know
 
-	tab  *chrome.Tab
-	step api.Step
-	kind string // how the control takes a value: see fieldKind
-	key  keystroke
-	at   point // in the main frame's pixels
-	end  point // of a drag to coordinates
+	tab   *chrome.Tab
+	step  *api.Step // a pointer keeps Plan comparable
+	kind  string    // how the control takes a value: see fieldKind
+	key   keystroke // of a press; of a click or a drag, only the modifiers
+	at    point     // in the main frame's pixels
+	end   point     // of a drag to coordinates
+	scale float64   // picture pixels for each of the page's
 
 	pressed  *chrome.Frame // where a press has yet to be checked
 	choosers chan chooser
@@ -47,6 +50,7 @@ type needs struct {
 	Point   bool `json:"point"` // in reach of the pointer
 	Centre  bool `json:"centre"`
 	Still   bool `json:"still"` // without scrolling
+	Keys    bool `json:"keys"`  // a terminal then needs no point
 }
 
 var reachable = needs{Enabled: true, Point: true}
@@ -57,7 +61,7 @@ var actions = map[string]action{
 	api.RightClick:  {reachable, (*Plan).click},
 	api.Hover:       {needs{Point: true}, (*Plan).hover},
 	api.Drag:        {reachable, (*Plan).drag},
-	api.Type:        {reachable, (*Plan).typeText},
+	api.Type:        {needs{Enabled: true, Point: true, Keys: true}, (*Plan).typeText},
 	api.Select:      {reachable, (*Plan).choose},
 	api.Upload:      {reachable, (*Plan).upload},
 	api.Press:       {needs{Enabled: true}, (*Plan).press},
@@ -67,60 +71,98 @@ var actions = map[string]action{
 // IsInput reports whether Prepare takes the action.
 func IsInput(action string) bool { return actions[action].do != nil }
 
-// Prepare aims a step, and sends no input. If it must scroll, it first calls beforeScroll, which may be nil.
-// An upload's File must be an absolute path.
+// NeedsEnabled reports whether the action is refused on a disabled control.
+func NeedsEnabled(action string) bool { return actions[action].needs.Enabled }
+
+// IsThere reports whether a control is still on its page, and means what it did.
+func IsThere(ctx context.Context, control view.Control) (there bool) {
+	return control.Frame != nil && control.Frame.Call(ctx, &there, "isThere", control.Handle) == nil && there
+}
+
+// Prepare aims a step, and presses nothing. If it must scroll, it first calls beforeScroll, which may be nil.
+// The step names its control by Element, and an upload's files by absolute paths.
 func Prepare(ctx context.Context, tab *chrome.Tab, reader *view.Reader, step api.Step, beforeScroll func()) (*Plan, error) {
-	p := &Plan{tab: tab, step: step, Evidence: guard.Step{Action: step.Action, Option: step.Option, URL: tab.Now().URL}}
-	var err error
-	if step.Action == api.Press {
-		if p.key, err = parseKey(step.Key); err != nil {
-			return nil, err
-		}
-		p.Evidence.Key = p.key.String()
-	}
-	if step.Action == api.Drag {
-		if err := p.aimDrop(ctx, reader); err != nil {
-			return nil, err
-		}
-	}
-	var found target
-	switch {
-	case step.Element > 0:
-		wanted := actions[step.Action].needs
-		wanted.Still = beforeScroll != nil
-		if found, err = aimNumber(ctx, tab, reader, step.Element, wanted); wanted.Still && api.CodeOf(err) == api.Covered {
-			beforeScroll()
-			wanted.Still = false
-			found, err = aimNumber(ctx, tab, reader, step.Element, wanted)
-		}
-	case step.Action == api.Press:
-		found, err = aimAt(ctx, tab, nil)
-	case step.Action != api.Scroll:
-		found, err = aimPixel(ctx, tab, reader, *step.X, *step.Y)
+	p := &Plan{tab: tab, step: &step, Evidence: guard.Step{Action: step.Action, Option: step.Option, URL: tab.Now().URL}}
+	err := p.readKey()
+	if err == nil && step.Action == api.Drag {
+		err = p.aimDrop(ctx, reader)
 	}
 	if err != nil {
 		return nil, err
 	}
-	p.Control, p.Values, p.kind, p.at = found.control(step.Element), found.Values, found.Kind, found.Point
+	found, err := p.aim(ctx, reader, beforeScroll)
+	if err == nil {
+		err = p.refuse(found)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.Control, p.Values, p.kind, p.at, p.scale = found.control(step.Element), found.Values, found.Kind, found.Point, cmp.Or(found.Scale, 1)
 	p.Box, p.Spot = found.pictured(found.Box), found.pictured(picture.Box{X: p.at.X, Y: p.at.Y})
 	p.Evidence.Control, p.Evidence.Submitter = found.Evidence, found.Submitter
 	p.Secret = found.Secret && (step.Action == api.Type || step.Action == api.Select || step.Action == api.Press && p.key.writes())
-	if step.Action == api.Type && p.kind == "line" && strings.ContainsAny(step.Typed(), "\r\n") {
+	if step.Action == api.Type && p.breaksByEnter() && strings.ContainsAny(step.Typed(), "\r\n") {
 		p.Evidence.Key = "Enter"
+	}
+	if step.Action == api.Drag && p.Control.Frame != nil && p.Control.Handle == p.To.Handle { // the page gets a click
+		p.Evidence.Action = api.Click
 	}
 	return p, nil
 }
 
-func (p *Plan) aimDrop(ctx context.Context, reader *view.Reader) (err error) {
-	var drop target
-	if p.step.To > 0 {
-		drop, err = aimNumber(ctx, p.tab, reader, p.step.To, needs{})
-	} else {
-		drop, err = aimPixel(ctx, p.tab, reader, *p.step.X, *p.step.Y)
+func (p *Plan) readKey() (err error) {
+	switch p.step.Action {
+	case api.Press:
+		p.key, err = parseKey(p.step.Key)
+		p.Evidence.Key = p.key.String()
+	case api.Click, api.DoubleClick, api.RightClick, api.Drag:
+		var ok bool
+		if p.key.modifiers, ok = parseModifiers(p.step.Key); !ok {
+			p.remark(p.step.Action + " did not use key, since it can only hold Control, Shift, Alt or Meta. For another key, use press.")
+		}
 	}
-	p.To, p.end, p.Evidence.Drop = drop.control(p.step.To), drop.Point, drop.Evidence
 	return err
 }
+
+// aim finds what gets the step's input.
+func (p *Plan) aim(ctx context.Context, reader *view.Reader, beforeScroll func()) (target, error) {
+	switch step := p.step; {
+	case step.Action == api.Drag && len(step.Path) > 0:
+		return aimPixel(ctx, p.tab, reader, step.Path[0], step.Path[1])
+	case step.Element > 0:
+		wanted := actions[step.Action].needs
+		wanted.Still = beforeScroll != nil
+		found, err := aimNumber(ctx, p.tab, reader, step.Element, wanted)
+		if !wanted.Still || api.CodeOf(err) != api.Covered {
+			return found, err
+		}
+		beforeScroll()
+		wanted.Still = false
+		return aimNumber(ctx, p.tab, reader, step.Element, wanted)
+	case step.What != "":
+		return target{}, api.Errorf(api.BadInput, "what has yet to be located. Give its number as element.")
+	case step.Action == api.Press, step.Action == api.Type:
+		return aimAt(ctx, p.tab, nil)
+	case step.Action == api.Scroll:
+		return target{}, nil
+	default:
+		return aimPixel(ctx, p.tab, reader, *step.X, *step.Y)
+	}
+}
+
+// refuse says why a step cannot work on its target, before anybody is asked to approve it.
+func (p *Plan) refuse(found target) error {
+	switch step := p.step; {
+	case step.Action == api.Upload && found.Kind == "file" && !found.Several && len(step.AllFiles()) > 1:
+		return errOneFile
+	case step.Action == api.Type && step.Element == 0 && !slices.Contains([]string{"line", "area", "rich", "code", "keys"}, found.Kind):
+		return api.Errorf(api.NoEffect, "The focus is in nothing that takes text. Name the field with element or what, or click it first. For a single key, use press.")
+	}
+	return nil
+}
+
+// remark adds to the plan's Note.
+func (p *Plan) remark(note string) { p.Note = strings.TrimSpace(p.Note + " " + note) }
 
 // Do sends the input.
 func (p *Plan) Do(ctx context.Context) error { return actions[p.step.Action].do(p, ctx) }
@@ -138,10 +180,11 @@ func (p *Plan) Verify(ctx context.Context) error {
 	if p.step.Action != api.Type || p.Evidence.Key != "" || p.tab.Navigating() {
 		return p.checkPress(ctx)
 	}
-	if _, err := p.ask(ctx, "holdsText", p.step.Typed()); !cutShort(err) {
-		return err
+	field, err := p.ask(ctx, "holdsText", p.step.Typed(), p.kind)
+	if p.remark(notes[field.Note]); cutShort(err) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // cutShort reports whether the page moved on while it was being asked something.

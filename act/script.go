@@ -9,6 +9,12 @@ var (
 	aimJS string
 	//go:embed fields.js
 	fieldsJS string
+	//go:embed dropdown.js
+	dropdownJS string
+	//go:embed upload.js
+	uploadJS string
+	//go:embed filesystem.js
+	filesystemJS string
 	//go:embed scroll.js
 	scrollJS string
 	//go:embed downloads.js
@@ -16,4 +22,9 @@ var (
 )
 
 // Script is what a tab must run in each document to be acted on, after view's isolated script.
-func Script() string { return quietJS + aimJS + fieldsJS + scrollJS + downloadsJS + personJS }
+func Script() string {
+	return quietJS + aimJS + fieldsJS + dropdownJS + uploadJS + scrollJS + downloadsJS + personJS
+}
+
+// Hooks is what a tab must run in each document's own world, after view's hooks.
+func Hooks() string { return filesystemJS }

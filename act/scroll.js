@@ -35,7 +35,7 @@ function mainScroller(axis) {
   return [...votes].sort((a, b) => b[1] - a[1])[0]?.[0] ?? page;
 }
 
-/** Scrolls by most of a screen. It may name a frame, to be asked in turn. @param {Handle | null} handle @param {string} direction */
+/** Scrolls by most of a screen, or to an end. It may name a frame, to be asked in turn. @param {Handle | null} handle @param {string} direction */
 function scrollBox(handle, direction) {
   beginStep();
   const axis = axisOf(direction);
@@ -52,14 +52,15 @@ function scrollPast(id, direction) {
 }
 
 /** @param {string} direction */
-const axisOf = (direction) => (direction === 'up' || direction === 'down' ? 'y' : 'x');
+const axisOf = (direction) => (direction === 'left' || direction === 'right' ? 'x' : 'y');
 
 /** @param {Element | null} box @param {string} direction */
 function scrollByScreen(box, direction) {
   if (!box) return { moved: false };
   const axis = axisOf(direction);
   const before = box.scrollTop + box.scrollLeft;
-  const distance = 0.8 * (axis === 'y' ? Math.min(box.clientHeight, innerHeight) : Math.min(box.clientWidth, innerWidth)) * (direction === 'up' || direction === 'left' ? -1 : 1);
+  const screen = 0.8 * (axis === 'y' ? Math.min(box.clientHeight, innerHeight) : Math.min(box.clientWidth, innerWidth));
+  const distance = { up: -screen, left: -screen, top: -box.scrollHeight, bottom: box.scrollHeight }[direction] ?? screen;
   box.scrollBy({ [axis === 'y' ? 'top' : 'left']: distance, behavior: 'instant' });
   return { moved: box.scrollTop + box.scrollLeft !== before };
 }

@@ -54,29 +54,45 @@ func (r *Run) Act(ctx context.Context, who api.Caller, args api.ActArgs) api.Ans
 	})
 }
 
-// batch does steps until one pauses, fails or leads to another document.
+// batch does steps until one pauses or fails, or leads to a document that the next was not written for.
 func (c *call) batch(ctx context.Context, steps []api.Step) (done int, err error) {
 	for i, step := range steps {
-		c.step, c.index, c.page, c.did, c.more = step, i, nil, false, i < len(steps)-1
-		tab := c.tabs.Current()
+		c.index, c.page, c.did, c.more, c.elsewhere = i, nil, false, i < len(steps)-1, false
 		if err := step.Check(); err != nil {
 			return done, err
 		}
-		var document int
+		var unused string
+		c.step, unused = step.Used()
+		c.news.remark(unused)
+		tab, document := c.tabs.Current(), 0
 		if tab != nil {
 			document = tab.Now().Document
 		}
-		if err = c.take(ctx, step); c.did {
+		if err = c.take(ctx, c.step); c.did {
 			done++
 		}
 		if errors.Is(err, errDialog) && c.more && steps[i+1].Action == api.Dialog {
 			continue
 		}
-		if err != nil || c.elsewhere || tab == nil || c.tabs.Current() != tab || tab.Now().Document != document {
+		if err != nil || !c.more {
 			return done, err
+		}
+		if moved := c.elsewhere || tab == nil || c.tabs.Current() != tab || tab.Now().Document != document; moved && !fitsAnyPage(steps, i+1) {
+			c.news.remark("The rest was not done, since this is another page. A step goes on into one if it has what.")
+			return done, nil
 		}
 	}
 	return done, nil
+}
+
+// fitsAnyPage reports whether a batch's next step may be taken in a document that the agent has not seen.
+// A wait presses nothing, so it may too, in a batch that looks ahead.
+func fitsAnyPage(steps []api.Step, next int) bool {
+	describes := func(step api.Step) bool {
+		used, _ := step.Used()
+		return used.What != ""
+	}
+	return describes(steps[next]) || steps[next].Action == api.Wait && slices.ContainsFunc(steps, describes)
 }
 
 // mayStep says why the agent may not do a step now, if so.
@@ -108,6 +124,12 @@ func (c *call) take(ctx context.Context, step api.Step) error {
 	}
 	if step.Action != api.Dialog {
 		c.dropHeld()
+	}
+	if step.What != "" {
+		var err error
+		if step.Element, err = c.numberOf(ctx, step); err != nil {
+			return err
+		}
 	}
 	tab, err := c.tabs.Need()
 	if err != nil {

@@ -68,7 +68,7 @@ func (a *attempt) control() view.Control {
 // content says what the step would do and send, whatever number its control has.
 func (a *attempt) content() string {
 	step, control := a.step, a.evidence.Control
-	step.Element, step.To, step.Caption = 0, 0, ""
+	step.Element, step.What, step.To, step.Caption = 0, "", 0, ""
 	if a.control().Frame != nil && step.Action != api.Drag {
 		step.X, step.Y = nil, nil
 	}

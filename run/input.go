@@ -14,11 +14,13 @@ import (
 // input aims a step at its control, has it judged, and does it if it may be done.
 func (c *call) input(ctx context.Context, tab *chrome.Tab, step api.Step) error {
 	aimed := step
-	if step.Action == api.Upload {
-		var err error
-		if aimed.File, err = c.files.uploadPath(step.File); err != nil {
+	aimed.File, aimed.Files = "", nil
+	for _, name := range step.AllFiles() {
+		path, err := c.files.uploadPath(name)
+		if err != nil {
 			return err
 		}
+		aimed.Files = append(aimed.Files, path)
 	}
 	plan, err := act.Prepare(ctx, tab, c.reader, aimed, func() { c.pictures.awaitFixed(ctx) })
 	if err != nil {

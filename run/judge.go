@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/fence"
@@ -37,7 +36,7 @@ func (n firstNet) judge(ctx context.Context, tab *chrome.Tab, a *attempt) (*card
 	trusted := n.sites.isTrusted(a.evidence.URL)
 	switch verdict := guard.Before(a.evidence); {
 	case a.step.Action == api.Upload && !trusted:
-		k = newCard(api.Uploading, fmt.Sprintf("May the agent give this site the file %q?", a.step.File))
+		k = newCard(api.Uploading, uploadQuestion(a.step.AllFiles()))
 	case verdict.Pause && !trusted:
 		k = irreversibleCard(verdict, a.evidence.URL)
 	case leaving != "":

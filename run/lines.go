@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/roombrowser/roombrowser/act"
@@ -18,6 +19,33 @@ func oneLine(text string, most int) string {
 }
 
 func quoted(text string) string { return `"` + oneLine(text, 80) + `"` }
+
+func quotedAll(names []string) string {
+	all := make([]string, len(names))
+	for i, name := range names {
+		all[i] = quoted(name)
+	}
+	return strings.Join(all, ", ")
+}
+
+// uploadQuestion names each file in full.
+func uploadQuestion(files []string) string {
+	if len(files) == 1 {
+		return fmt.Sprintf("May the agent give this site the file %q?", files[0])
+	}
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = strconv.Quote(file)
+	}
+	return fmt.Sprintf("May the agent give this site these %d files: %s?", len(files), strings.Join(names, ", "))
+}
+
+func holding(step api.Step) string {
+	if step.Key == "" {
+		return ""
+	}
+	return " with " + oneLine(step.Key, 40) + " held"
+}
 
 // objectOf says what a step acts on and with, after its verb.
 func objectOf(step api.Step, plan *act.Plan) string {
@@ -35,7 +63,7 @@ func objectOf(step api.Step, plan *act.Plan) string {
 	}
 	switch step.Action {
 	case api.Click, api.DoubleClick, api.RightClick, api.Hover:
-		return name(plan.Control)
+		return name(plan.Control) + holding(step)
 	case api.Type:
 		if plan.Secret {
 			return "a secret into " + name(plan.Control)
@@ -53,11 +81,17 @@ func objectOf(step api.Step, plan *act.Plan) string {
 		}
 		return key + " in " + name(plan.Control)
 	case api.Scroll:
+		if step.Direction == "top" || step.Direction == "bottom" {
+			return "to the " + step.Direction
+		}
 		return step.Direction
 	case api.Drag:
-		return name(plan.Control) + " to " + name(plan.To)
+		if n := len(step.Path); n > 0 {
+			return fmt.Sprintf("%s from %.0f, %.0f to %.0f, %.0f", name(plan.Control), step.Path[0], step.Path[1], step.Path[n-2], step.Path[n-1]) + holding(step)
+		}
+		return name(plan.Control) + " to " + name(plan.To) + holding(step)
 	case api.Upload:
-		return quoted(step.File) + " to " + name(plan.Control)
+		return quotedAll(step.AllFiles()) + " to " + name(plan.Control)
 	case api.Dialog:
 		return map[bool]string{true: "with OK", false: "with Cancel"}[*step.Accept]
 	case api.Tab:
@@ -67,9 +101,14 @@ func objectOf(step api.Step, plan *act.Plan) string {
 	case api.Eval:
 		return quoted(step.Typed())
 	case api.Wait:
+		var awaited []string
 		if step.Typed() != "" {
-			return "for " + quoted(step.Typed())
+			awaited = append(awaited, "for "+quoted(step.Typed()))
 		}
+		if step.Absent != "" {
+			awaited = append(awaited, "for "+quoted(step.Absent)+" to go")
+		}
+		return strings.Join(awaited, " and ")
 	}
 	return ""
 }
@@ -82,6 +121,7 @@ func intentOf(step api.Step, plan *act.Plan) string {
 // entryOf is the record of an act, less any secret.
 func entryOf(step api.Step, plan *act.Plan) journal.Step {
 	line := cmp.Or(fence.Clip(strings.TrimSpace(step.Caption), 300), strings.TrimSpace(step.Verb().Done+" "+objectOf(step, plan)))
+	step.What = "" // the record names the control that it turned out to be
 	entry := journal.Step{Kind: journal.Act, Line: line, Input: &step}
 	if step.Action == api.NewTab {
 		step.Text = new(site.Redact(step.Typed()))

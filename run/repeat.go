@@ -47,7 +47,7 @@ func (c *call) repeat(ctx context.Context, step api.Step) (handled bool, err err
 		rest := p.card.attempt.rest(func(ctx context.Context) error { return letGo(ruling.held)(ctx) })
 		rest.entry.ApprovedBy = c.owner.Member
 		return true, c.perform(ctx, rest)
-	case !again && !p.question.IsWithheld():
+	case !again && (!p.question.IsWithheld() || step.What != ""):
 		return false, nil
 	case !again:
 		c.news.remark("The step was not done, since it was meant for the page before. This is the page now.")
@@ -58,10 +58,10 @@ func (c *call) repeat(ctx context.Context, step api.Step) (handled bool, err err
 	return true, err
 }
 
-// isSame reports whether a step repeats an earlier one, whose control may have another number by now.
+// isSame reports whether a step repeats an earlier one, whose control may have another number by now, or has been located.
 func (c *call) isSame(step, earlier api.Step, plan *act.Plan) bool {
-	if control, ok := c.reader.Control(step.Element); ok && plan != nil && control.Handle == plan.Control.Handle {
-		step.Element = earlier.Element
+	if control, ok := c.reader.Control(step.Element); ok && plan != nil && control.Handle == plan.Control.Handle || step.What != "" && step.What == earlier.What {
+		step.Element, step.What = earlier.Element, earlier.What
 	}
 	step.Caption = earlier.Caption
 	return reflect.DeepEqual(step, earlier)

@@ -80,7 +80,7 @@ func (r *Run) Script(ctx context.Context, who api.Caller, args api.ScriptArgs) (
 		switch args.Op {
 		case api.OpLocate:
 			var control view.Control
-			control, err = c.locate(ctx, args)
+			control, err = c.named(ctx, args)
 			answer.Element = control.Number
 		case api.OpAssert:
 			err = c.assert(ctx, args)

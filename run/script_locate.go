@@ -3,10 +3,8 @@ package run
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -16,67 +14,18 @@ import (
 	"github.com/roombrowser/roombrowser/view"
 )
 
-// notYet wraps a failure that waiting may mend.
-type notYet struct{ error }
-
-// poll tries again at each change of the page for as long as try says notYet, and then returns that failure.
-func (c *call) poll(ctx context.Context, timeout time.Duration, try func() error) error {
-	for end := time.Now().Add(timeout); ; {
-		err := try()
-		failure, again := errors.AsType[notYet](err)
-		switch {
-		case movedOn(err) && time.Now().Before(end.Add(pageWait)): // the next look says what happened
-			continue
-		case !again:
-			return err
-		case !time.Now().Before(end):
-			return failure.error
-		}
-		if err := c.awaitChange(ctx); err != nil {
-			return err
-		}
+// named waits for the one target that a procedure's step names.
+func (c *call) named(ctx context.Context, args api.ScriptArgs) (view.Control, error) {
+	s := search{Query: view.Query{What: args.Control, Under: args.Under, Href: args.Href, Nth: args.Nth, Action: args.Action}, timeout: args.Timeout, doubt: args.Timeout / 4, patient: true}
+	if selector, ok := api.Selector(args.Control); ok {
+		s.What, s.selector = "", selector
 	}
-}
-
-// locate waits for the one control that args name.
-func (c *call) locate(ctx context.Context, args api.ScriptArgs) (view.Control, error) {
-	var choice view.Choice
-	err := c.poll(ctx, args.Timeout, func() error {
-		page, query, err := c.readFor(ctx, args)
-		if err != nil {
-			return err
-		}
-		switch choice = page.Pick(query); {
-		case choice.Number == 0:
-			return notYet{unfound(args, choice)}
-		case choice.Disabled && args.Op == api.OpLocate:
-			return notYet{} // at the end, the act itself says whether that matters
-		}
-		return nil
-	})
+	choice, err := c.locate(ctx, s)
+	if err == nil && choice.Number == 0 {
+		err = unfound(args, choice)
+	}
 	control, _ := c.reader.Control(choice.Number)
 	return control, err
-}
-
-func (c *call) readFor(ctx context.Context, args api.ScriptArgs) (*view.Page, view.Query, error) {
-	query := view.Query{What: args.Control, Under: args.Under, Href: args.Href, Nth: args.Nth}
-	selector, bySelector := api.Selector(args.Control)
-	if !bySelector {
-		page, err := c.look(ctx, view.Extent{})
-		return page, query, err
-	}
-	query.What = ""
-	if _, err := c.look(ctx, glimpse); err != nil {
-		return nil, query, err
-	}
-	tab, err := c.tabs.Need()
-	if err = cmp.Or(err, c.checkSelectors(ctx, selector)); err != nil {
-		return nil, query, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, pageWait)
-	defer cancel()
-	page, err := c.reader.Select(ctx, tab, selector)
-	return page, query, err
 }
 
 // checkSelectors asks Chrome, which alone knows what it can read. A page that cannot be asked lets them pass.

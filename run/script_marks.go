@@ -32,7 +32,7 @@ func (c *call) mark(ctx context.Context, args api.ScriptArgs) error {
 
 // reveal locates a control, and scrolls it to where a picture shows it.
 func (c *call) reveal(ctx context.Context, args api.ScriptArgs) (view.Control, error) {
-	control, err := c.locate(ctx, args)
+	control, err := c.named(ctx, args)
 	if err != nil {
 		return control, err
 	}

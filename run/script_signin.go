@@ -141,8 +141,8 @@ func (s *signingIn) fill(ctx context.Context, tab *chrome.Tab, page *view.Page, 
 		}
 	}
 	submit := api.Step{Action: api.Press, Key: "Enter", Element: last.Control.Number}
-	if last.Evidence.Control.Form == nil { // then Enter may do nothing
-		submit = cmp.Or(signInButton(page), submit)
+	if button := signInButton(page); button != 0 && last.Evidence.Control.Form == nil { // then Enter may do nothing
+		submit = api.Step{Action: api.Click, Element: button}
 	}
 	plan, err := act.Prepare(ctx, tab, s.reader, submit, nil)
 	if err != nil {
@@ -151,14 +151,14 @@ func (s *signingIn) fill(ctx context.Context, tab *chrome.Tab, page *view.Page, 
 	return plan.Do(ctx)
 }
 
-func signInButton(page *view.Page) api.Step {
+func signInButton(page *view.Page) int {
 	candidates, numbers := page.Candidates()
 	for _, what := range []string{"sign in button", "continue button", "next button", "submit button"} {
 		if i, _ := find.Pick(what, candidates); i >= 0 {
-			return api.Step{Action: api.Click, Element: numbers[i]}
+			return numbers[i]
 		}
 	}
-	return api.Step{}
+	return 0
 }
 
 // checkField makes sure that the page, the field's frame and its form's target are all of the step's origin.

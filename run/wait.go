@@ -19,9 +19,10 @@ const (
 	recheck = 500 * time.Millisecond
 )
 
-// wait waits for the person if the run does, else for some text, else for any change.
+// wait waits for the person if the run does, else for some text to come or go, else for any change.
 func (c *call) wait(ctx context.Context, step api.Step) error {
 	end := time.Now().Add(longestWait)
+	forText := step.Typed()+step.Absent != ""
 	c.step = api.Step{} // a pause that it meets is not for it to repeat
 	c.questions.awaitGathered(ctx)
 	// In a room an approval comes with a later turn, which waiting would only put off.
@@ -34,15 +35,15 @@ func (c *call) wait(ctx context.Context, step api.Step) error {
 		if err := c.awaitPerson(ctx, end); err != nil {
 			return err
 		}
-		if step.Typed() == "" || c.questions.now().Has(isAnswered) {
+		if !forText || c.questions.now().Has(isAnswered) {
 			return c.reportPerson(ctx)
 		}
 	}
 	if err := c.mayStep(); err != nil {
 		return err
 	}
-	if step.Typed() != "" {
-		if err := c.awaitText(ctx, step.Typed(), end); err != nil {
+	if forText {
+		if err := c.awaitText(ctx, step.Typed(), step.Absent, end); err != nil {
 			return err
 		}
 	}
@@ -50,7 +51,7 @@ func (c *call) wait(ctx context.Context, step api.Step) error {
 	defer cancel()
 	return c.perform(ctx, loading(entryOf(step, nil), func(ctx context.Context) error {
 		tab, err := c.tabs.Need()
-		if err != nil || step.Typed() != "" {
+		if err != nil || forText {
 			return err
 		}
 		return act.NextChange(ctx, tab, changeWait)
@@ -64,17 +65,23 @@ func waitsForPerson(state *consent.State) bool {
 // isAnswered reports whether the owner has answered a question whose step has yet to be repeated.
 func isAnswered(q consent.Question) bool { return q.Phase > consent.Open && q.Told }
 
-func (c *call) awaitText(ctx context.Context, text string, end time.Time) error {
+func (c *call) awaitText(ctx context.Context, text, absent string, end time.Time) error {
 	for {
 		page, err := c.look(ctx, view.Extent{Unseen: true})
-		if err != nil || page.Shows(text) {
+		if err != nil {
 			return err
+		}
+		fault := "did not show within"
+		if page.Shows(text) {
+			if fault = "still showed after"; absent == "" || !page.Shows(absent) {
+				return nil
+			}
 		}
 		if err := c.questions.pauseAt(isUnheard); err != nil { // the text may depend on what is held
 			return err
 		}
 		if time.Now().After(end) {
-			return api.Errorf(api.Timeout, "The text did not show within %v. Call browser_view to see what does, or wait again.", longestWait)
+			return api.Errorf(api.Timeout, "The text %s %v. Call browser_view to see how the page stands, or wait again.", fault, longestWait)
 		}
 		if err := c.awaitChange(ctx); err != nil {
 			return err

@@ -30,6 +30,7 @@ type ScriptArgs struct {
 	Under   string        `json:"under,omitempty"`   // the heading above it
 	Href    string        `json:"href,omitempty"`    // the path that a link leads to
 	Nth     int           `json:"nth,omitempty"`     // which of several controls that fit equally, from 1
+	Action  string        `json:"action,omitempty"`  // what will be done to it
 	Text    string        `json:"text,omitempty"`
 	Caption string        `json:"caption,omitempty"`
 	Timeout time.Duration `json:"timeout,omitempty"`

@@ -51,12 +51,15 @@ const (
 )
 
 // Directions are the values of a scroll's direction.
-var Directions = []string{"up", "down", "left", "right"}
+var Directions = []string{"up", "down", "left", "right", "top", "bottom"}
 
 // Limits on one call.
 const (
 	MaxBatch = 50      // steps in then
 	MaxText  = 100_000 // bytes of text
+	MaxWhat  = 1000    // bytes of a description
+	MaxFiles = 50      // files of one upload
+	MaxPath  = 200     // points of one drag
 )
 
 // Verb says an action as something to do, and as something done.
@@ -65,37 +68,51 @@ type Verb struct{ ToDo, Done string }
 type action struct {
 	name     string
 	verb     Verb
+	takes    string // the arguments that it can use, beside caption
 	needs    string // what complete asks for, in the words of an error
 	complete func(Step) bool
 }
 
-func always(Step) bool    { return true }
-func hasSpot(s Step) bool { return s.Element > 0 || s.HasPoint() }
-func hasText(s Step) bool { return strings.TrimSpace(s.Typed()) != "" }
+func always(Step) bool      { return true }
+func hasSpot(s Step) bool   { return s.HasTarget() || s.HasPoint() }
+func hasText(s Step) bool   { return !isBlank(s.Typed()) }
+func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
 
-const spot = "element, or x and y"
+func hasWay(s Step) bool {
+	return len(s.Path) > 0 || s.HasTarget() && s.HasPoint() || hasSpot(s) && s.To > 0
+}
+
+// canType refuses a point, since the text would go to the focus, wherever that is.
+func canType(s Step) bool {
+	return s.Text != nil && (s.HasTarget() || s.Typed() != "" && s.X == nil && s.Y == nil)
+}
+
+const (
+	spot       = "element, what, or x and y"
+	clickTakes = "element what x y key"
+)
 
 var actions = []action{
-	{Click, Verb{"Click", "Clicked"}, spot, hasSpot},
-	{DoubleClick, Verb{"Double-click", "Double-clicked"}, spot, hasSpot},
-	{RightClick, Verb{"Right-click", "Right-clicked"}, spot, hasSpot},
-	{Hover, Verb{"Point at", "Pointed at"}, spot, hasSpot},
-	{Type, Verb{"Type", "Typed"}, "element and text", func(s Step) bool { return s.Element > 0 && s.Text != nil }},
-	{Select, Verb{"Choose", "Chose"}, "element and option", func(s Step) bool { return s.Element > 0 && s.Option != "" }},
-	{Press, Verb{"Press", "Pressed"}, "key, such as Enter or Control+a", func(s Step) bool { return s.Key != "" }},
-	{Scroll, Verb{"Scroll", "Scrolled"}, "direction: up, down, left or right", func(s Step) bool { return slices.Contains(Directions, s.Direction) }},
-	{Drag, Verb{"Drag", "Dragged"}, "element, and to or x and y", func(s Step) bool { return s.Element > 0 && (s.To > 0 || s.HasPoint()) }},
-	{Back, Verb{"Go back", "Went back"}, "", always},
-	{Forward, Verb{"Go forward", "Went forward"}, "", always},
-	{Reload, Verb{"Reload the page", "Reloaded the page"}, "", always},
-	{Wait, Verb{"Wait", "Waited"}, "", always},
-	{Upload, Verb{"Upload", "Uploaded"}, "element and file", func(s Step) bool { return s.Element > 0 && s.File != "" }},
-	{Dialog, Verb{"Answer the dialog", "Answered the dialog"}, "accept: true or false", func(s Step) bool { return s.Accept != nil }},
-	{Tab, Verb{"Switch to", "Switched to"}, "tab, a number from show: tabs", func(s Step) bool { return s.Tab > 0 }},
-	{NewTab, Verb{"Open a tab at", "Opened a tab at"}, "the address in text", hasText},
-	{CloseTab, Verb{"Close the tab", "Closed the tab"}, "", always},
-	{Eval, Verb{"Run the script", "Ran the script"}, "an expression in text", hasText},
-	{Ask, Verb{"Ask", "Asked"}, "the request in text", hasText},
+	{Click, Verb{"Click", "Clicked"}, clickTakes, spot, hasSpot},
+	{DoubleClick, Verb{"Double-click", "Double-clicked"}, clickTakes, spot, hasSpot},
+	{RightClick, Verb{"Right-click", "Right-clicked"}, clickTakes, spot, hasSpot},
+	{Hover, Verb{"Point at", "Pointed at"}, "element what x y", spot, hasSpot},
+	{Type, Verb{"Type", "Typed"}, "element what text", "text, and element or what; with text alone it adds at the focus", canType},
+	{Select, Verb{"Choose", "Chose"}, "element what option", "option, and element or what", func(s Step) bool { return s.HasTarget() && s.Option != "" }},
+	{Press, Verb{"Press", "Pressed"}, "element what key", "key, such as Enter or Control+a", func(s Step) bool { return s.Key != "" }},
+	{Scroll, Verb{"Scroll", "Scrolled"}, "element what direction", "direction: up, down, left, right, top or bottom", func(s Step) bool { return slices.Contains(Directions, s.Direction) }},
+	{Drag, Verb{"Drag", "Dragged"}, "element what to x y path key", "element or what, with to or x and y; or path", hasWay},
+	{Back, Verb{"Go back", "Went back"}, "", "", always},
+	{Forward, Verb{"Go forward", "Went forward"}, "", "", always},
+	{Reload, Verb{"Reload the page", "Reloaded the page"}, "", "", always},
+	{Wait, Verb{"Wait", "Waited"}, "text absent", "", always},
+	{Upload, Verb{"Upload", "Uploaded"}, "element what file files", "file or files, and element or what", func(s Step) bool { return s.HasTarget() && len(s.AllFiles()) > 0 }},
+	{Dialog, Verb{"Answer the dialog", "Answered the dialog"}, "accept text", "accept: true or false", func(s Step) bool { return s.Accept != nil }},
+	{Tab, Verb{"Switch to", "Switched to"}, "tab", "tab, a number from show: tabs", func(s Step) bool { return s.Tab > 0 }},
+	{NewTab, Verb{"Open a tab at", "Opened a tab at"}, "text", "the address in text", hasText},
+	{CloseTab, Verb{"Close the tab", "Closed the tab"}, "tab", "", always},
+	{Eval, Verb{"Run the script", "Ran the script"}, "text", "an expression in text", hasText},
+	{Ask, Verb{"Ask", "Asked"}, "text", "the request in text", hasText},
 }
 
 // Actions lists the names of all actions.
@@ -127,9 +144,21 @@ func (s Step) Check() error {
 		return Errorf(BadInput, "%s needs %s.", s.Action, a.needs)
 	case len(s.Typed()) > MaxText:
 		return Errorf(Limit, "text is longer than %d bytes. Send less, or upload a file.", MaxText)
+	case len(s.What) > MaxWhat:
+		return Errorf(Limit, "what is longer than %d bytes. Give a few words of the control's name.", MaxWhat)
+	case s.Action == Upload && (len(s.Files) > MaxFiles || len(s.AllFiles()) > MaxFiles):
+		return Errorf(Limit, "One upload takes at most %d files. Send the rest in another step.", MaxFiles)
+	case s.Action != Drag || len(s.Path) == 0:
+	case len(s.Path) > 2*MaxPath:
+		return Errorf(Limit, "path has more than %d points. Give only its corners.", MaxPath)
+	case len(s.Path) < 4 || len(s.Path)%2 != 0:
+		return Errorf(BadInput, "path needs an x and a y for each of at least two points, as in [10, 20, 300, 20]. It has %d numbers.", len(s.Path))
 	}
 	return nil
 }
+
+// HasTarget reports whether the step names a control, by its number or in words.
+func (s Step) HasTarget() bool { return s.Element > 0 || !isBlank(s.What) }
 
 // HasPoint reports whether the step gives viewport coordinates.
 func (s Step) HasPoint() bool { return s.X != nil && s.Y != nil }

@@ -94,7 +94,7 @@ func (pl *player) act(ctx context.Context, s procedure.Step, after []procedure.S
 		for _, c := range []struct {
 			api.ScriptArgs
 			number *int
-		}{{api.ScriptArgs{Control: s.Control, Under: s.Under, Href: s.Href, Nth: s.Nth}, &args.Element}, {api.ScriptArgs{Control: s.To}, &args.To}} {
+		}{{api.ScriptArgs{Control: s.Control, Under: s.Under, Href: s.Href, Nth: s.Nth, Action: s.Action}, &args.Element}, {api.ScriptArgs{Control: s.To}, &args.To}} {
 			if c.Control == "" {
 				continue
 			}

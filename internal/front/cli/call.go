@@ -41,7 +41,10 @@ func newCallCommands() callCommands {
 		Act: newCallCommand(tools.Act, []string{"action", "element"}, `
 			act click 7
 			act type 3 --text Berlin --then '[{"action":"press","key":"Enter"}]'
+			act click --what "New order" --then '[{"action":"type","what":"Quantity","text":"2"}]'
 			act select 4 --option Europe
+			act upload 5 --files a.pdf --files b.pdf
+			act drag --path 100,300,400,300
 			act dialog --accept false
 			act wait
 			act click 7 --confirmed`),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"image"
 	"image/draw"
@@ -55,9 +56,14 @@ func newToolArguments(tool tools.Tool, positional []string) toolArguments {
 		if !slices.Contains(lastingFlags, p.Name) {
 			name += `env:"-" `
 		}
-		if placeholder == "" {
+		switch {
+		case placeholder == "":
 			add(reflect.TypeFor[switchFlag](), name+fmt.Sprintf("help:%q", help))
-		} else {
+		case p.Of == tools.String:
+			add(reflect.TypeFor[listFlag](), name+fmt.Sprintf(`sep:"none" placeholder:"TEXT" help:%q`, help+" Repeat the flag for each, or give a JSON list."))
+		case p.Of == tools.Number:
+			add(reflect.TypeFor[*string](), name+fmt.Sprintf(`placeholder:"N,N,..." help:%q`, help))
+		default:
 			add(reflect.TypeFor[*string](), name+fmt.Sprintf("placeholder:%q help:%q", placeholder, help))
 		}
 	}
@@ -81,6 +87,8 @@ func (t toolArguments) values() (map[string]string, error) {
 		}
 		if words, ok := reflect.TypeAssert[[]string](value); ok {
 			values[name] = strings.Join(words, " ")
+		} else if list, ok := reflect.TypeAssert[listFlag](value); ok {
+			values[name] = list.text()
 		} else {
 			values[name] = reflect.Indirect(value).String()
 		}
@@ -89,6 +97,17 @@ func (t toolArguments) values() (map[string]string, error) {
 		return nil, api.Errorf(api.BadInput, "--screenshot needs a file's name, such as page.jpg.")
 	}
 	return values, nil
+}
+
+// listFlag is a flag that may be repeated. A comma does not part its values, since a file's name may hold one.
+type listFlag []string
+
+func (l listFlag) text() string {
+	if len(l) == 1 {
+		return l[0] // which may itself be a JSON list
+	}
+	list, _ := json.Marshal(l) // plain data always encodes
+	return string(list)
 }
 
 // switchFlag is a boolean that takes its value in every way that people write one:

@@ -97,6 +97,9 @@ func readObject(params []Param, given any) (map[string]any, error) {
 // read returns the value that given spells, or nil if it spells none.
 // An error never quotes a free value, which may be a secret.
 func (p Param) read(given any) (any, error) {
+	if p.Of != "" {
+		return p.readValues(given)
+	}
 	if p.Type == Array {
 		return p.readList(given)
 	}
@@ -142,6 +145,46 @@ func (p Param) readWord(word string) (any, error) {
 	return nil, p.wrongType()
 }
 
+// readValues reads a list of plain values. Text may hold the list as JSON, numbers with commas between them, or one value.
+func (p Param) readValues(given any) (any, error) {
+	if text, ok := given.(string); ok {
+		parsed, _ := parse([]byte(text))
+		switch _, isList := parsed.([]any); {
+		case isList:
+			given = parsed
+		case strings.TrimSpace(text) == "":
+			return nil, nil
+		case p.Of == Number:
+			var numbers []any
+			for number := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+				numbers = append(numbers, number)
+			}
+			given = numbers
+		default:
+			given = []any{text}
+		}
+	}
+	items, ok := given.([]any)
+	if !ok {
+		return nil, p.wrongType()
+	}
+	var values []any
+	for _, item := range items {
+		parts := []any{item}
+		if pair, ok := item.([]any); ok && len(pair) == 2 && p.Of == Number { // [[x, y], [x, y]]
+			parts = pair
+		}
+		for _, part := range parts {
+			value, err := Param{Type: p.Of}.read(part)
+			if err != nil || value == nil {
+				return nil, p.wrongType()
+			}
+			values = append(values, value)
+		}
+	}
+	return values, nil
+}
+
 func (p Param) readList(given any) (any, error) {
 	if text, ok := given.(string); ok {
 		if strings.TrimSpace(text) == "" {
@@ -184,7 +227,15 @@ var typeWords = map[Type]string{
 	Array:   `a list of steps, such as [{"action":"click","element":7}]`,
 }
 
+var listWords = map[Type]string{
+	String: `a list of texts, such as ["a.pdf","b.pdf"]`,
+	Number: "a list of numbers, such as [10,20,300,20]",
+}
+
 func (p Param) wrongType() error {
+	if p.Of != "" {
+		return api.Errorf(api.BadInput, "%s must be %s.", p.Name, listWords[p.Of])
+	}
 	return api.Errorf(api.BadInput, "%s must be %s. %s.", p.Name, typeWords[p.Type], p.hint())
 }
 

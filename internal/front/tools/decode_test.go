@@ -31,6 +31,11 @@ func TestValuesAreReadAsWhatTheySpell(t *testing.T) {
 		{Act, `{"run":"r","action":"dialog","accept":"False"}`, act(api.Step{Action: api.Dialog, Accept: new(false)})},
 		{Act, `{"run":"r","action":"click","element":7,"then":"[{\"action\":\"CLICK\",\"element\":\"7\"}]"}`, act(click, click)},
 		{Act, `{"run":"r","action":"click","element":7,"then":{"action":"click","element":7}}`, act(click, click)},
+		{Act, `{"run":"r","action":"drag","path":[1,"2",3.5,4],"files":""}`, act(api.Step{Action: api.Drag, Path: []float64{1, 2, 3.5, 4}})},
+		{Act, `{"run":"r","action":"drag","path":"1,2 3.5, 4"}`, act(api.Step{Action: api.Drag, Path: []float64{1, 2, 3.5, 4}})},
+		{Act, `{"run":"r","action":"drag","path":"[[1,2],[3.5,4]]"}`, act(api.Step{Action: api.Drag, Path: []float64{1, 2, 3.5, 4}})},
+		{Act, `{"run":"r","action":"upload","what":"Photo","files":"[1] a, b.txt"}`, act(api.Step{Action: api.Upload, What: "Photo", Files: []string{"[1] a, b.txt"}})},
+		{Act, `{"run":"r","action":"upload","files":"[\"a\",7]","path":[]}`, act(api.Step{Action: api.Upload, Files: []string{"a", "7"}})},
 		{View, "\ufeff" + `{"run":"r","screenshot":"true","part":"2","show":"Full Page"}`, &api.ViewArgs{Run: "r", Screenshot: true, Part: 2, Show: "full_page"}},
 		{View.WithOptionalRun(), `{}`, &api.ViewArgs{}},
 		{Open, `{"url":"http://a.test","run":"r"}`, &api.OpenArgs{URL: "http://a.test"}},
@@ -68,6 +73,9 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		{Act, `{"run":"r","action":"back","then":"click 7"}`, "then must be a list of steps"},
 		{Act, `{"run":"r","action":"back","then":[{"action":"back"},{"action":"back","confirmed":true}]}`, `Step 2 of then: Unknown argument "confirmed"`},
 		{Act, `{"run":"r","action":"back","then":[null]}`, "Step 1 of then: action is missing"},
+		{Act, `{"run":"r","action":"drag","path":[1,null,3,4]}`, "path must be a list of numbers"},
+		{Act, `{"run":"r","action":"drag","path":"a.txt"}`, "path must be a list of numbers"},
+		{Act, `{"run":"r","action":"upload","files":[{"name":"a"}]}`, "files must be a list of texts"},
 		{Close, strings.Repeat("[", 20_000), "not JSON"},
 	} {
 		_, err := test.tool.Decode([]byte(test.arguments))

@@ -40,7 +40,9 @@ func (params properties) MarshalJSON() ([]byte, error) {
 	members := make([][]byte, len(params))
 	for i, p := range params {
 		property := schema{Type: p.Type, Description: p.Description, Enum: p.Enum}
-		if p.Type == Array {
+		if p.Of != "" {
+			property.Items = &schema{Type: p.Of}
+		} else if p.Type == Array {
 			property.Items = objectSchema(bare(p.Items))
 		}
 		value, err := json.Marshal(property)
@@ -56,7 +58,7 @@ func (params properties) MarshalJSON() ([]byte, error) {
 func bare(params []Param) []Param {
 	short := make([]Param, len(params))
 	for i, p := range params {
-		short[i] = Param{Name: p.Name, Type: p.Type, Required: p.Required}
+		short[i] = Param{Name: p.Name, Type: p.Type, Of: p.Of, Required: p.Required}
 	}
 	return short
 }
