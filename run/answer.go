@@ -37,6 +37,7 @@ func (c *call) answer(err error) api.Answer {
 	if c.news.tell(head); len(head.Files) > 0 {
 		head.Workspace = c.owner.Workspace
 	}
+	c.lines = c.secrets.inAnswer(&answer, c.lines)
 	if over := fence.Size(head.Note) - headRoom/2; over > 0 {
 		if _, fit := fence.Part(c.lines, fence.Room-over, 1); fit < len(c.lines) {
 			c.lines, head.Note = c.lines[:fit], head.Note+" "+cutToFit
@@ -107,7 +108,8 @@ func (c *call) adviceOn(p *pause) string {
 	case q.IsSignInPage() && p.card.Window:
 		return "The page waits for a passkey. Ask the person to answer it in Chrome's own window, then use the action wait. browser_open leaves it."
 	case q.IsSignInPage():
-		return "This is a sign-in, which only the person may see and do. Ask them to sign in, in Chrome's window or at the live link, then use the action wait. back or browser_open leaves it."
+		return "This is a sign-in, which only the person may see and do. Ask them to sign in, in Chrome's window or at the live link, then use the action wait. back or browser_open leaves it. " +
+			"If the site refuses an automated Chrome, close the run, and have them sign in with the command `roombrowser sign-in URL`."
 	case q.Kind == api.Stopped && inRoom:
 		return "The owner has stopped you, and this step was not done. Do nothing more until they write again."
 	case q.Kind == api.Stopped:

@@ -20,7 +20,12 @@ func (r *Run) Owner() string { return r.owner.Member }
 
 // State returns what an audience shows, and a channel that closes when that may have changed.
 func (r *Run) State() (watch.State, <-chan struct{}) {
-	changed, device := r.life.changes(), r.settings.device()
+	changed := r.life.changes()
+	return r.secrets.inState(r.state()), changed
+}
+
+func (r *Run) state() watch.State {
+	device := r.settings.device()
 	state := watch.State{
 		Title: fence.Clip(r.tabs.Title(), 200), Width: device.Width, Height: device.Height,
 		Pauses: r.questions.open(), Controller: r.questions.now().Driver, Steps: r.steps.all(), Ended: r.life.Err() != nil,
@@ -32,14 +37,14 @@ func (r *Run) State() (watch.State, <-chan struct{}) {
 	tab := r.tabs.Current()
 	if tab == nil {
 		state.Crashed = len(state.Steps) > 0 && !state.Ended
-		return state, changed
+		return state
 	}
 	now := tab.Now()
-	if state.URL = site.Redact(now.URL); now.Dialog != nil {
+	if state.URL, state.OwnerURL = r.pages.publicAddress(tab), site.Redact(now.URL); now.Dialog != nil {
 		state.Dialog = new(watch.Dialog(*now.Dialog))
 	}
 	state.Private = r.pages.isHidden() // last, so that it covers all of the above
-	return state, changed
+	return state
 }
 
 // Frames calls show with the current frame and each later one, until stop is called.

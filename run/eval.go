@@ -39,6 +39,6 @@ func (c *call) eval(ctx context.Context, tab *chrome.Tab, a *attempt) error {
 	if err := c.perform(ctx, a); err != nil {
 		return err
 	}
-	c.lines = append(c.lines, fence.Line("Value: "+fence.Clip(value, maxValue)))
+	c.lines = append(c.lines, fence.Line("Value: "+fence.Clip(c.secrets.inPageText(value)[0], maxValue)))
 	return nil
 }

@@ -108,6 +108,8 @@ func (e events) Signal(tab *chrome.Tab, name string) {
 			e.news.remark("The page tried to print, which was skipped. browser_view with show: pdf saves it.")
 		case "passkey", "passkey-done":
 			e.pages.setPasskey(name == "passkey")
+		default:
+			e.reader.HearSecret(name)
 		}
 	})
 }

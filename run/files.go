@@ -29,10 +29,11 @@ const (
 
 // files moves files between the run's workspace and its Chrome.
 type files struct {
-	run    string
-	owner  api.Caller
-	news   *news
-	saving sync.Mutex // downloads choose their names one at a time
+	run     string
+	owner   api.Caller
+	secrets secrets
+	news    *news
+	saving  sync.Mutex // downloads choose their names one at a time
 }
 
 // chromeIsHere reports whether the run's Chrome sees this machine's files.
@@ -100,7 +101,7 @@ func (f *files) saveDownload(download chrome.Download) (string, error) {
 		return "", err
 	}
 	defer source.Close()
-	return f.saveFile(downloadFolder, download.Name, source)
+	return f.saveFile(downloadFolder, f.secrets.hide(download.Name), source)
 }
 
 // saveFile writes a new file in a folder of the workspace, whole or not at all and never over another, and returns its path there.

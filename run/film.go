@@ -59,6 +59,7 @@ func (f *film) deafen(d time.Duration) {
 var cards = map[string]string{
 	journal.MissingSignIn:   "Signing in",
 	journal.MissingWithheld: "A page of another site",
+	journal.MissingSecret:   "A page that shows a secret",
 }
 
 func formatOf(device chrome.Device) video.Format {
@@ -99,7 +100,7 @@ func (f *film) start() error {
 
 func (f *film) cue(cue video.Cue) {
 	if recorder := f.recording(); recorder != nil {
-		cue.Caption = f.masks.now().hide(cue.Caption)
+		cue.Caption = f.masks.hide(cue.Caption)
 		recorder.Cue(cue)
 	}
 }
@@ -153,6 +154,8 @@ func (f *film) still(outcome bool) {
 		jpeg, err := f.takeStill(tab)
 		if missing = f.pages.whyUnpictured(); err == nil && missing == "" {
 			recorder.Frame(jpeg, tab.Device().Width)
+		} else if missing == "" && errors.Is(err, errUnmasked) {
+			missing = journal.MissingSecret
 		}
 	}
 	if card := cards[missing]; card != "" {

@@ -9,6 +9,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/internal/consent"
+	"github.com/roombrowser/roombrowser/internal/judge/secret"
 )
 
 // input aims a step at its control, has it judged, and does it if it may be done.
@@ -26,6 +27,7 @@ func (c *call) input(ctx context.Context, tab *chrome.Tab, step api.Step) error 
 	if err != nil {
 		return err
 	}
+	plan.Secret = plan.Secret || step.Action == api.Type && len(secret.Cards(step.Typed())) > 0
 	a := newAttempt(step, plan, plan.Evidence)
 	if plan.Secret && !c.sites.isOwnServer(plan.Evidence.URL) {
 		return c.handOver(secretCard(a, tab))

@@ -1,8 +1,8 @@
 package run
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/judge/secret"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/internal/record/picture"
 	"github.com/roombrowser/roombrowser/view"
@@ -20,10 +21,12 @@ const (
 	frameLag = 300 * time.Millisecond  // a frame may show the page as it was this long before its time stamp
 	atRest   = 1200 * time.Millisecond // after so long without a frame, no other is on its way
 
-	hiddenText = "•••"
+	hiddenText = secret.Hidden
 )
 
-// masks keeps what a procedure hides out of pictures, frames and lines.
+var errUnmasked = errors.New("a secret on the page could not be masked for certain")
+
+// masks keeps the secrets out of pictures, and what a procedure hides out of pictures, frames and lines.
 type masks struct {
 	life   *life
 	reader *view.Reader
@@ -81,12 +84,23 @@ func (s masking) hide(line string) string {
 	return line
 }
 
+// hide is for words that are drawn on a picture.
+func (m *masks) hide(text string) string { return m.now().hide(m.reader.Secrets().Hide(text)) }
+
 func (s masking) hideIn(entry *journal.Step) {
 	entry.Line, entry.Title, entry.URL, entry.Address = s.hide(entry.Line), s.hide(entry.Title), s.hide(entry.URL), s.hide(entry.Address)
 }
 
 // hideAttempt keeps the made line of a step from quoting a control that is masked, or what goes into it.
 func (m *masks) hideAttempt(ctx context.Context, a *attempt) {
+	if step := a.entry.Input; step != nil {
+		secrets{m.reader.Secrets()}.learn(step.Typed(), step.Caption)
+		if text := m.reader.Secrets().Hide(step.Typed()); text != step.Typed() { // before the line cuts it short
+			without := *step
+			without.Text = &text
+			a.entry.Line = entryOf(without, a.plan).Line
+		}
+	}
 	s := m.now()
 	if a.plan == nil || a.plan.Control.Frame == nil || a.entry.Input.Caption != "" || !s.blackout && !s.isMasking() {
 		return
@@ -118,6 +132,11 @@ func (m *masks) take(ctx context.Context, tab *chrome.Tab, take func(context.Con
 		}
 		return data, nil, err
 	}
+	return m.takeFollowed(ctx, tab, s, take)
+}
+
+// takeFollowed has the page follow the masks and the secrets for as long as the picture takes.
+func (m *masks) takeFollowed(ctx context.Context, tab *chrome.Tab, s masking, take func(context.Context) ([]byte, error)) ([]byte, []picture.Box, error) {
 	before, err := m.reader.Trail(ctx, tab, s.Masks, time.Time{}, 0)
 	if err != nil {
 		return nil, nil, err
@@ -131,6 +150,33 @@ func (m *masks) take(ctx context.Context, tab *chrome.Tab, take func(context.Con
 		err = chrome.ErrNavigated
 	}
 	return data, trail.Boxes, err
+}
+
+func (m *masks) secretsVersion() int { return m.reader.Secrets().Version() }
+
+// knowsMoreThan reports whether a secret has turned up since that version. A picture from then may show it.
+func (m *masks) knowsMoreThan(version int) bool { return m.secretsVersion() != version }
+
+// stayed reports whether the secrets are still where an earlier glance saw them, and so on a picture from between the two.
+func (m *masks) stayed(ctx context.Context, tab *chrome.Tab, before view.Glance) bool {
+	if m.secretsVersion() == 0 && !before.Readable {
+		return true
+	}
+	after, err := m.reader.Glance(ctx, tab)
+	return err == nil && (!before.Readable && !after.Readable || before.SameSecrets(after))
+}
+
+// follow takes a picture of a page whose secrets move, and gives all the ground that they covered meanwhile.
+func (m *masks) follow(ctx context.Context, tab *chrome.Tab, take func(context.Context) ([]byte, error)) ([]byte, []picture.Box, error) {
+	s, document := m.now(), tab.Now().Document
+	data, boxes, err := m.takeFollowed(ctx, tab, s, take)
+	switch {
+	case err == nil && s.blackout:
+		boxes = wholeOf(tab)
+	case err != nil && tab.Now().Document == document && !tab.Now().Blocked && !tab.Now().Ended && !tab.Navigating():
+		err = errUnmasked
+	}
+	return data, boxes, err
 }
 
 // screenshot is the tab's Screenshot with the masks drawn.
@@ -147,12 +193,19 @@ func (m *masks) enlarge(ctx context.Context, tab *chrome.Tab, format string, sca
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
 	document := tab.Now().Document
-	data, boxes, err := m.take(ctx, tab, func(ctx context.Context) ([]byte, error) { return tab.Enlarged(ctx, format, scale) })
-	glance, glanceErr := m.reader.Glance(ctx, tab)
-	if err = cmp.Or(err, glanceErr); err == nil && tab.Now().Document != document {
+	take := func(ctx context.Context) ([]byte, error) { return tab.Enlarged(ctx, format, scale) }
+	glance, err := m.reader.Glance(ctx, tab)
+	if err != nil {
+		return nil, nil, err
+	}
+	data, boxes, err := m.take(ctx, tab, take)
+	if boxes = append(boxes, glance.Secrets...); err == nil && !m.stayed(ctx, tab, glance) {
+		data, boxes, err = m.follow(ctx, tab, take)
+	}
+	if err == nil && tab.Now().Document != document {
 		err = chrome.ErrNavigated // nobody has judged what it shows
 	}
-	return data, append(boxes, glance.Secrets...), err
+	return data, boxes, err
 }
 
 // rawFrame is a frame as Chrome sent it.

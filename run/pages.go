@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"maps"
 	"sync"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/browser/extract"
 	"github.com/roombrowser/roombrowser/internal/browser/tabs"
 	"github.com/roombrowser/roombrowser/internal/consent"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/signin"
 	"github.com/roombrowser/roombrowser/view"
@@ -25,13 +27,15 @@ type pages struct {
 
 	mu      sync.Mutex
 	judged  judgement
-	passkey bool // the page waits for one
+	passkey bool                // the page waits for one
+	signIns map[*chrome.Tab]int // the document of each tab that was last judged a sign-in
 }
 
 // judgement is what a reading made of a document.
 type judgement struct {
 	tab      *chrome.Tab
 	document int
+	address  string // a script can change it within a document
 	verdict  signin.Verdict
 	since    time.Time // when the document first got this verdict
 	at       time.Time
@@ -60,12 +64,12 @@ func (p *pages) setReadable(readable bool) { p.update(func() { p.judged.readable
 
 // survey reads a tab and judges whether it shows a sign-in. It raises no pause, but ends one that is over.
 func (p *pages) survey(ctx context.Context, tab *chrome.Tab, extent view.Extent) (*view.Page, judgement, error) {
-	document := tab.Now().Document
+	document, address := tab.Now().Document, tab.Now().URL
 	page, err := p.reader.Read(ctx, tab, extent)
 	if err != nil {
 		return nil, judgement{}, err
 	}
-	j := judgement{tab: tab, document: document, verdict: page.SignIn(), since: time.Now(), at: time.Now()}
+	j := judgement{tab: tab, document: document, address: address, verdict: page.SignIn(), since: time.Now(), at: time.Now()}
 	if tab != p.tabs.Current() || !j.isOf(tab) {
 		return page, j, chrome.ErrNavigated
 	}
@@ -84,6 +88,10 @@ func (p *pages) survey(ctx context.Context, tab *chrome.Tab, extent view.Extent)
 		}
 		if j.isOf(tab) { // else a reading of the next document may be here already
 			p.judged = j
+			maps.DeleteFunc(p.signIns, func(other *chrome.Tab, _ int) bool { return other == tab || other.Now().Ended })
+			if j.verdict != signin.No {
+				p.signIns[tab] = document
+			}
 		}
 	})
 	if plain {
@@ -115,6 +123,24 @@ func (p *pages) isPrivate() bool {
 	}
 	dialog, judged := tab.Now().Dialog, p.latest()
 	return p.waitsForPasskey() || p.isSigningIn() || dialog != nil && dialog.Kind == chrome.Credentials || judged.isOf(tab) && judged.verdict != signin.No
+}
+
+// maySignIn says whether a tab shows a sign-in, or else an address that no reading has judged.
+func (p *pages) maySignIn(tab *chrome.Tab) (is, unjudged bool) {
+	now, judged := tab.Now(), p.latest()
+	is = tab == p.tabs.Current() && p.isPrivate() || guarded(&p.mu, func() bool {
+		document, was := p.signIns[tab]
+		return was && document == now.Document
+	})
+	return is, !is && (!judged.isOf(tab) || judged.address != now.URL)
+}
+
+// publicAddress is as much of the current tab's address as anyone may see.
+func (p *pages) publicAddress(tab *chrome.Tab) string {
+	if judged := p.latest(); judged.isOf(tab) && judged.verdict == signin.No && !p.isPrivate() {
+		return site.Redact(judged.address)
+	}
+	return originOfTab(tab)
 }
 
 // isHidden is isPrivate for frames, in which a secret field that shows its characters is not masked.

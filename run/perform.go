@@ -54,7 +54,7 @@ func (c *call) conclude(ctx context.Context, a *attempt) error {
 	}
 	shot := c.pictures.shootStep(tab, a.plan)
 	page, err := c.look(context.WithoutCancel(ctx), view.Extent{Parts: 1, Unseen: c.more})
-	if now := c.tabs.Current(); now != nil && (now != tab || now.Now().Document != shot.document) {
+	if now := c.tabs.Current(); now != nil && (now != tab || now.Now().Document != shot.document || c.masks.knowsMoreThan(shot.secrets)) {
 		shot = c.pictures.shootStep(now, a.plan)
 	}
 	if err == nil {

@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -39,6 +40,7 @@ type shot struct {
 	fixed    chan struct{} // closes when the next step can no longer show in it
 	taken    chan struct{}
 	document int
+	secrets  int // the version of those that were known when it began
 	plan     *act.Plan
 	pinned   []picture.Mark // a procedure's
 
@@ -49,7 +51,7 @@ type shot struct {
 
 // shoot starts to take a picture of the tab.
 func (p *pictures) shoot(tab *chrome.Tab, control view.Control) *shot {
-	s := &shot{fixed: make(chan struct{}), taken: make(chan struct{}), document: tab.Now().Document}
+	s := &shot{fixed: make(chan struct{}), taken: make(chan struct{}), document: tab.Now().Document, secrets: p.masks.secretsVersion()}
 	var finish func(context.Context) ([]byte, error)
 	if masking := p.masks.now(); !masking.isMasking() && !masking.blackout && !tab.Now().Blocked {
 		finish = tab.BeginScreenshot()
@@ -58,16 +60,20 @@ func (p *pictures) shoot(tab *chrome.Tab, control view.Control) *shot {
 		defer close(s.taken)
 		ctx, cancel := context.WithTimeout(p.life, pictureWait)
 		defer cancel()
+		var begun func()
+		if finish != nil {
+			begun = sync.OnceFunc(func() { s.jpeg, s.err = finish(ctx) })
+		}
 		var glance view.Glance
 		var err error
-		if fault := p.life.contain(func() { glance, err = p.fix(ctx, s, tab, control, finish != nil) }); fault != nil {
+		if fault := p.life.contain(func() { glance, err = p.fix(ctx, s, tab, control, begun) }); fault != nil {
 			err = fault
 		}
 		if close(s.fixed); err != nil {
 			cancel()
 		}
-		if finish != nil {
-			s.jpeg, s.err = finish(ctx)
+		if begun != nil {
+			begun()
 		}
 		if s.err = cmp.Or(err, s.err); s.err == nil {
 			fault := p.life.contain(func() {
@@ -80,12 +86,12 @@ func (p *pictures) shoot(tab *chrome.Tab, control view.Control) *shot {
 	return s
 }
 
-// fix returns once nothing that the page does can change the picture, with where things are on it.
-func (p *pictures) fix(ctx context.Context, s *shot, tab *chrome.Tab, control view.Control, begun bool) (glance view.Glance, err error) {
+// fix returns once nothing that the page does can change the picture, with where things are on it. finish ends a picture that has begun, or is nil.
+func (p *pictures) fix(ctx context.Context, s *shot, tab *chrome.Tab, control view.Control, finish func()) (glance view.Glance, err error) {
 	var glanceErr error
 	var glancing sync.WaitGroup
 	glancing.Go(func() { glance, glanceErr = p.reader.Glance(ctx, tab, control) })
-	if begun {
+	if finish != nil {
 		err = act.FreshFrame(ctx, tab)
 	} else {
 		s.jpeg, err = p.masks.screenshot(ctx, tab)
@@ -93,7 +99,13 @@ func (p *pictures) fix(ctx context.Context, s *shot, tab *chrome.Tab, control vi
 	if glancing.Wait(); glance.Asks || len(glance.Secrets) > 0 {
 		p.pages.log.SawSecretField(tab)
 	}
-	if err = cmp.Or(err, glanceErr); err == nil && tab.Now().Document != s.document {
+	if err = cmp.Or(err, glanceErr); err == nil && !p.masks.stayed(ctx, tab, glance) {
+		if finish != nil {
+			finish()
+		}
+		s.jpeg, glance.Secrets, err = p.masks.follow(ctx, tab, tab.Screenshot)
+	}
+	if err == nil && tab.Now().Document != s.document {
 		err = chrome.ErrNavigated // nobody has judged what it shows
 	}
 	return glance, err
@@ -173,6 +185,11 @@ func (p *pictures) takeAside(n int, of *attempt, settle bool) {
 			s.plan = of.plan
 		}
 		_, _, _ = p.pages.survey(ctx, tab, glimpse) // a page that could not be judged is not pictured
+		if p.masks.knowsMoreThan(s.secrets) {
+			plan := s.plan
+			s = p.shoot(tab, of.control())
+			s.plan = plan
+		}
 		missing = p.pages.whyUnpictured()
 		<-s.fixed
 	}, func() { p.store(n, s, missing, missing == journal.MissingDialog && !settle) })
@@ -185,6 +202,8 @@ func (p *pictures) store(n int, s *shot, missing string, asBefore bool) {
 			p.last = s.jpeg
 			_ = p.journal.Attach(n, s.jpeg, s.marks())
 			return
+		} else if errors.Is(s.err, errUnmasked) {
+			missing = journal.MissingSecret
 		}
 	}
 	if asBefore && p.last != nil {

@@ -142,6 +142,7 @@ func (qs *questions) answer(reply api.Reply) error {
 	if len(reply.Text) > api.MaxReply {
 		return api.Errorf(api.BadInput, "An answer's text is at most %d bytes, and the question is still open. Shorten it.", api.MaxReply)
 	}
+	reply.Text = qs.steps.secrets.inReply(reply.Text)
 	return qs.apply(consent.Answered{Reply: reply, PermissionID: "perm_" + rand.Text()[:10], Now: time.Now()}).err
 }
 

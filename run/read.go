@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -60,7 +61,11 @@ func (c *call) screenshot(ctx context.Context) ([]byte, error) {
 			return nil, err
 		}
 		shot := c.pictures.shoot(tab, view.Control{})
-		if <-shot.taken; !movedOn(shot.err) {
+		switch <-shot.taken; {
+		case errors.Is(shot.err, errUnmasked):
+			c.news.remark("There is no screenshot: a secret on the page could not be masked for certain. Try again once the page is at rest.")
+			return nil, nil
+		case !movedOn(shot.err):
 			return shot.jpeg, shot.err
 		}
 		if _, err := c.look(ctx, glimpse); err != nil {

@@ -162,6 +162,9 @@ func (y *relay) pass(ctx context.Context, tab *chrome.Tab, in watch.Input) {
 	var reply *chrome.Reply
 	switch in.Type {
 	case "dialog":
+		if dialog := tab.Now().Dialog; dialog != nil && dialog.Kind == chrome.Credentials {
+			y.steps.secrets.learnPassword(in.Text)
+		}
 		tab.Answer(in.Accept, in.User, in.Text)
 	case api.Back, api.Forward, api.Reload:
 		_ = y.tabs.Do(ctx, api.Step{Action: in.Type})

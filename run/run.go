@@ -61,6 +61,7 @@ type Run struct {
 	questions *questions
 
 	// Recording.
+	secrets  secrets
 	settings *settings
 	steps    *steps
 	masks    *masks
@@ -84,15 +85,17 @@ func New(config Config) *Run {
 	r.life = newLife(r.id, config.Log, r.news)
 	r.tabs = tabs.NewSet(r.openBlank, r.life.tell)
 	r.reader = view.NewReader(r.settings.now().NextRef)
+	r.secrets = secrets{r.reader.Secrets()}
 	r.sites = &sites{policy: r.owner.Policy, forbidden: config.Forbidden, settings: r.settings}
 	r.masks = &masks{life: r.life, reader: r.reader}
-	r.files = &files{run: r.id, owner: r.owner, news: r.news}
-	r.steps = newSteps(config, r.life, r.tabs, r.masks)
+	r.files = &files{run: r.id, owner: r.owner, news: r.news, secrets: r.secrets}
+	r.steps = newSteps(config, r.life, r.tabs, r.masks, r.secrets)
 	r.questions = newQuestions(config, r.life, r.sites, r.steps, r.news)
-	r.pages = &pages{life: r.life, tabs: r.tabs, reader: r.reader, log: r.log, sites: r.sites, questions: r.questions}
+	r.pages = &pages{life: r.life, tabs: r.tabs, reader: r.reader, log: r.log, sites: r.sites, questions: r.questions, signIns: map[*chrome.Tab]int{}}
+	r.steps.signInAt = r.pages.maySignIn
 	r.pictures = &pictures{life: r.life, journal: config.Journal, tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks, questions: r.questions}
 	r.wire = &wire{life: r.life, tabs: r.tabs, sites: r.sites, pages: r.pages, questions: r.questions, news: r.news}
-	r.screencast = &screencast{life: r.life, tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks}
+	r.screencast = &screencast{life: r.life, tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks, pictures: r.pictures}
 	r.film = &film{life: r.life, run: r.id, dir: config.Journal.Dir(), tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks, pictures: r.pictures, screencast: r.screencast, questions: r.questions}
 	r.relay = newRelay(r)
 	r.questions.hooks = hooks{picture: r.pictures.takeNow, released: r.wire.extend, dropped: r.wire.fail, give: r.relay.give}

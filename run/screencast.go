@@ -25,11 +25,12 @@ const (
 
 // screencast sends the current tab's frames to those who watch. Chrome sends frames only while somebody does.
 type screencast struct {
-	life   *life
-	tabs   *tabs.Set
-	reader *view.Reader
-	pages  *pages
-	masks  *masks
+	life     *life
+	tabs     *tabs.Set
+	reader   *view.Reader
+	pages    *pages
+	masks    *masks
+	pictures *pictures
 
 	mu      sync.Mutex
 	viewers map[*func(watch.Frame)]bool
@@ -130,6 +131,9 @@ func (s *screening) serve(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-changed:
+			if again == nil && s.pages.latest().address != s.tab.Now().URL { // a script has changed it, perhaps with no new frame
+				again = time.After(screenWait)
+			}
 			continue
 		case frame.JPEG = <-frames:
 			fresh = true
@@ -144,8 +148,11 @@ func (s *screening) serve(ctx context.Context) {
 		}
 		s.tainted = s.tainted || private
 		hidden := s.tainted || !sure
-		if frame.JPEG != nil && (fresh || frame.Private && !hidden) {
-			frame.Private = hidden
+		forSecret := hidden && !s.pages.isPrivate() && (private || s.masks.secretsVersion() > 0)
+		if frame.JPEG != nil && (fresh || frame.Private && !hidden || frame.Masked != nil && !forSecret) {
+			if frame.Private, frame.Masked = hidden, nil; forSecret {
+				frame.Masked = sync.OnceValue(s.masked)
+			}
 			s.publish(frame)
 		}
 		if again = nil; !sure || frame.JPEG == nil || s.tainted {
@@ -155,6 +162,14 @@ func (s *screening) serve(ctx context.Context) {
 			again = time.After(rejudge)
 		}
 	}
+}
+
+func (s *screening) masked() []byte {
+	shot := s.pictures.shoot(s.tab, view.Control{})
+	if <-shot.taken; shot.err != nil {
+		return nil
+	}
+	return shot.jpeg
 }
 
 // retake takes a picture that is newer than any frame that waits.
@@ -189,10 +204,14 @@ func (s *screening) inspect(ctx context.Context, judged judgement) (sure bool) {
 		return false
 	}
 	young := time.Since(judged.since) < rejudge && time.Since(judged.at) > screenWait // it may still be drawing itself
-	if !judged.isOf(s.tab) || glance.Asks != s.asks || young || time.Since(judged.at) >= rejudge {
+	if !judged.isOf(s.tab) || judged.address != s.tab.Now().URL || glance.Asks != s.asks || young || time.Since(judged.at) >= rejudge {
 		slow, cancel := context.WithTimeout(ctx, rejudge)
 		defer cancel()
-		if _, judged, err = s.pages.survey(slow, s.tab, glimpse); err != nil {
+		known := s.masks.secretsVersion()
+		if _, judged, err = s.pages.survey(slow, s.tab, glimpse); err == nil && s.masks.knowsMoreThan(known) {
+			glance, err = s.reader.Glance(slow, s.tab)
+		}
+		if err != nil {
 			return false
 		}
 	}

@@ -22,7 +22,7 @@ func (c *call) mark(ctx context.Context, args api.ScriptArgs) error {
 	if err != nil {
 		return err
 	}
-	c.stage.pin(pin{control, picture.Mark{Kind: args.Mark, Text: c.masks.now().hide(args.Text)}})
+	c.stage.pin(pin{control, picture.Mark{Kind: args.Mark, Text: c.masks.hide(args.Text)}})
 	line := "Look at the marked part" // a selector may name anything, masked parts too
 	if _, bySelector := api.Selector(args.Control); !bySelector {
 		line = "Look at " + quoted(control.Name)

@@ -56,6 +56,11 @@ func (c *call) inspect(ctx context.Context, args api.ViewArgs) error {
 }
 
 func (c *call) gather(ctx context.Context, tab *chrome.Tab, args api.ViewArgs) (seen sight, err error) {
+	if args.Show == "full_page" || args.Show == "pdf" {
+		if err := c.reader.FindSecrets(ctx, tab); err != nil {
+			return seen, err
+		}
+	}
 	var text string
 	switch args.Show {
 	case "markdown":
@@ -92,7 +97,7 @@ func (c *call) gather(ctx context.Context, tab *chrome.Tab, args api.ViewArgs) (
 // present puts one part of a sight into the answer, and its file into the workspace.
 func (c *call) present(heading []string, seen sight, part int) error {
 	var lines []string
-	for _, text := range seen.lines {
+	for _, text := range c.secrets.inPageText(seen.lines...) {
 		lines = append(lines, fence.Lines(text)...)
 	}
 	from, to := fence.Part(lines, fence.Room-fence.Size(strings.Join(heading, "\n")), part)
@@ -126,6 +131,9 @@ func (c *call) tabLines() []string {
 	var lines []string
 	for _, tab := range c.tabs.All() {
 		address := tab.Now().URL
+		if is, _ := c.pages.maySignIn(tab.Tab); is {
+			address = originOf(address)
+		}
 		line := fmt.Sprintf("tab %d: %s %s", tab.Number, fence.Quote(fence.Clip(tab.Title, 150)), fence.Line(fence.Clip(site.Redact(address), 400)))
 		if name := c.sites.foreign(address); name != "" {
 			line = fmt.Sprintf("tab %d: on %s", tab.Number, fence.Line(name))

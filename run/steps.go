@@ -6,6 +6,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/fence"
 	"github.com/roombrowser/roombrowser/internal/api/watch"
+	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/internal/browser/tabs"
 	"github.com/roombrowser/roombrowser/internal/judge/site"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
@@ -21,14 +22,17 @@ type steps struct {
 	life    *life
 	tabs    *tabs.Set
 	masks   *masks
+	secrets secrets
+
+	signInAt func(*chrome.Tab) (is, unjudged bool) // from pages, which is made later
 
 	appending sync.Mutex // so that events keep the steps' order
 	mu        sync.Mutex
 	lines     []watch.Step // only ever appended to
 }
 
-func newSteps(config Config, life *life, tabs *tabs.Set, masks *masks) *steps {
-	s := &steps{journal: config.Journal, publish: config.Notify, life: life, tabs: tabs, masks: masks}
+func newSteps(config Config, life *life, tabs *tabs.Set, masks *masks, secrets secrets) *steps {
+	s := &steps{journal: config.Journal, publish: config.Notify, life: life, tabs: tabs, masks: masks, secrets: secrets}
 	for _, step := range s.journal.Steps() {
 		s.lines = append(s.lines, lineOf(step))
 	}
@@ -46,7 +50,13 @@ func (s *steps) add(entry journal.Step) (journal.Step, error) {
 	defer s.appending.Unlock()
 	if tab := s.tabs.Current(); tab != nil {
 		entry.URL, entry.Title = site.Redact(tab.Now().URL), fence.Clip(s.tabs.Title(), 200)
+		if is, unjudged := s.signInAt(tab); is {
+			entry = atSignIn(entry)
+		} else if unjudged {
+			entry.URL = withoutQuery(entry.URL)
+		}
 	}
+	entry = s.secrets.inStep(entry)
 	s.masks.now().hideIn(&entry)
 	entry, err := s.journal.Append(entry)
 	if entry.N > s.count() { // the journal keeps a step that it could not write, and tries again with the next

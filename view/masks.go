@@ -10,7 +10,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/record/picture"
 )
 
-// Masks say what pictures must not show.
+// Masks say what pictures must not show, besides the secrets.
 type Masks struct {
 	Selectors, Texts []string
 }
@@ -28,11 +28,18 @@ type Trail struct {
 func (r *Reader) Trail(ctx context.Context, tab *chrome.Tab, masks Masks, drawn time.Time, lag time.Duration) (Trail, error) {
 	r.meet(ctx, tab)
 	selectors, texts := append([]string{}, masks.Selectors...), append([]string{}, masks.Texts...) // null is no list
-	return trailIn(ctx, tab.Main(), selectors, texts, max(drawn.UnixMilli(), 0), lag.Milliseconds())
+	for tries := 3; ; tries-- {                                                                    // a secret that one frame has just told of may show in another
+		version := r.secrets.Version()
+		trail, err := r.trailIn(ctx, tab.Main(), selectors, texts, max(drawn.UnixMilli(), 0), lag.Milliseconds())
+		if steady := r.secrets.Version() == version; err != nil || steady || tries == 1 {
+			trail.Followed = trail.Followed && steady
+			return trail, err
+		}
+	}
 }
 
 // trailIn gives boxes in the frame's own coordinates, or for the main frame in the picture's.
-func trailIn(ctx context.Context, frame *chrome.Frame, args ...any) (Trail, error) {
+func (r *Reader) trailIn(ctx context.Context, frame *chrome.Frame, args ...any) (Trail, error) {
 	var seen struct {
 		Now               int64
 		Followed, Painted bool
@@ -46,7 +53,7 @@ func trailIn(ctx context.Context, frame *chrome.Frame, args ...any) (Trail, erro
 			}
 		}
 	}
-	if err := frame.Call(ctx, &seen, "maskTrail", args...); err != nil {
+	if err := frame.Call(ctx, &seen, "maskTrail", append([]any{r.patternsFor(frame)}, args...)...); err != nil {
 		return Trail{}, err
 	}
 	boxes, inside := map[picture.Box]bool{}, map[string]Trail{}
@@ -58,7 +65,7 @@ func trailIn(ctx context.Context, frame *chrome.Frame, args ...any) (Trail, erro
 			inner, asked := inside[element.ID]
 			if child := frame.Tab().Frame(element.ID); child != nil && !asked {
 				bounded, cancel := context.WithTimeout(ctx, frameWait)
-				inner, _ = trailIn(bounded, child, args...) // after an error it was not followed
+				inner, _ = r.trailIn(bounded, child, args...) // after an error it was not followed
 				cancel()
 				inside[element.ID] = inner
 			}

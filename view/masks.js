@@ -1,5 +1,5 @@
 // @ts-check
-// Follows what a procedure masks, frame by frame. It only measures: the page is never changed.
+// Follows the secrets and what a procedure masks, frame by frame. It only measures: the page is never changed.
 
 const unseenCharacters = /[\s\u00ad\u200b]+/g;
 
@@ -15,21 +15,29 @@ function rangeIn(node, start, length) {
   return range;
 }
 
-/** Every place where one of the texts is written, also across elements. @param {string[]} texts squeezed */
-function rangesOf(texts) {
-  /** @type {{node: Text, start: number}[]} */
+/** The page's text in the order that it is shown in, through shadow roots. */
+function textNodes() {
+  /** @type {Text[]} */
   const nodes = [];
-  let all = '';
   /** @param {Element} element */
   const gather = (element) => {
     for (const node of wordless.has(element.localName) ? [] : childrenOf(element)) {
       if (node instanceof Element) gather(node);
-      if (!(node instanceof Text)) continue;
-      nodes.push({ node, start: all.length });
-      all += squeezed(node.data);
+      else if (node instanceof Text) nodes.push(node);
     }
   };
-  if (texts.length && document.documentElement) gather(document.documentElement);
+  if (document.documentElement) gather(document.documentElement);
+  return nodes;
+}
+
+/** Every place where one of the texts is written, also across elements. @param {string[]} texts squeezed */
+function rangesOf(texts) {
+  let all = '';
+  const nodes = (texts.length ? textNodes() : []).map((node) => {
+    const start = all.length;
+    all += squeezed(node.data);
+    return { node, start };
+  });
   const ranges = [];
   for (const text of texts) {
     let first = 0;
@@ -87,7 +95,7 @@ function withWays(sighting, before) {
 class MaskWatch {
   /** @param {string[]} selectors @param {string[]} texts */
   constructor(selectors, texts) {
-    this.key = JSON.stringify([selectors, texts]);
+    this.key = JSON.stringify([selectors, texts, told.key]);
     this.selectors = selectors.filter(isSelector);
     this.texts = [...new Set(texts.flatMap((text) => [squeezed(text.normalize('NFC')), squeezed(text.normalize('NFD'))]))].filter(Boolean);
     this.began = Date.now();
@@ -112,16 +120,15 @@ class MaskWatch {
     for (const root of roots) this.observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
     /** @param {string} selector */
     const all = (selector) => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
-    return { places: [...this.selectors.flatMap(all).flatMap(partsOf), ...rangesOf(this.texts)], fields: all('input, textarea, select'), frames: all('iframe, frame') };
+    const places = [...this.selectors.flatMap(all).flatMap(partsOf), ...rangesOf(this.texts), ...secretPlaces().places];
+    return { places, fields: this.texts.length ? all('input, textarea, select') : [], frames: all('iframe, frame') };
   }
 
   measure() {
     const { places, fields, frames } = this.found ??= this.search();
     /** @type {Sighting} */
     const sighting = {
-      boxes: [...places, ...fields.filter((field) => fieldShows(field, this.texts))].flatMap((place) => [...place.getClientRects()])
-        .filter((box) => box.width && box.height)
-        .map(({ x, y, width, height }) => ({ x, y, width, height })),
+      boxes: [...places, ...fields.filter((field) => fieldShows(field, this.texts))].flatMap(boxesOfPlace),
       frames: frames.filter(isShown).map((frame) => ({ id: frameIDs.get(frame) ?? '', box: boxOf(frame), placement: placementOf(frame) })),
       placement: picturePlacement(),
     };
@@ -139,10 +146,11 @@ let maskWatch;
 /**
  * Everywhere that the masks have been since a picture was drawn, or up to `lag` milliseconds before:
  * nobody can say which of those moments it shows. The first call in a document begins to follow them.
- * @param {string[]} selectors @param {string[]} texts @param {number} drawn by Date.now(); 0 for now @param {number} lag
+ * @param {SecretPattern[]} patterns @param {string[]} selectors @param {string[]} texts @param {number} drawn by Date.now(); 0 for now @param {number} lag
  */
-function maskTrail(selectors, texts, drawn, lag) {
-  if (maskWatch?.key !== JSON.stringify([selectors, texts])) maskWatch = new MaskWatch(selectors, texts);
+function maskTrail(patterns, selectors, texts, drawn, lag) {
+  knowSecrets(patterns);
+  if (maskWatch?.key !== JSON.stringify([selectors, texts, told.key])) maskWatch = new MaskWatch(selectors, texts);
   maskWatch.found = undefined; // a selector can begin to match with no change to the tree
   const now = maskWatch.measure();
   const at = drawn || now;

@@ -12,6 +12,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api/fence"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
+	"github.com/roombrowser/roombrowser/internal/judge/secret"
 	"github.com/roombrowser/roombrowser/signin"
 )
 
@@ -29,6 +30,8 @@ type Reader struct {
 	last      shown
 	latest    *Page // as last read, shown or not
 	messages  []message
+
+	secrets secret.Known
 }
 
 // document is what is known of a frame's current document.
@@ -131,7 +134,8 @@ func (r *Reader) Read(ctx context.Context, tab *chrome.Tab, extent Extent) (*Pag
 	} else {
 		return nil, chrome.ErrNavigated
 	}
-	page := &Page{Title: top.Title, URL: state.URL, doc: top.Doc, kept: map[int]bool{}}
+	r.hideSecrets(top)
+	page := &Page{Title: top.Title, URL: r.secrets.HideInAddress(state.URL), doc: top.Doc, kept: map[int]bool{}}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.forgetDead()
@@ -173,6 +177,7 @@ func (r *Reader) readFrame(ctx context.Context, frame *chrome.Frame, extent Exte
 	}
 	read := &reading{frame: frame, inside: map[string]*reading{}}
 	options := map[string]any{"budget": budget, "unseen": extent.Unseen, "watched": r.watched(frame)}
+	r.tellSecrets(ctx, frame)
 	if err := frame.Call(ctx, read, "readPage", options); err != nil || depth == maxFrameDepth {
 		return read, err
 	}

@@ -26,6 +26,7 @@ var missingReasons = map[string]string{
 	journal.MissingSignIn:   "Sign-in pages are never pictured.",
 	journal.MissingWithheld: "This page was off the run's sites, so it is not pictured.",
 	journal.MissingDialog:   "A browser dialog was open, so there is no picture.",
+	journal.MissingSecret:   "A secret on this page could not be masked for certain, so it is not pictured.",
 	journal.MissingFailed:   "No picture could be taken of this step.",
 }
 

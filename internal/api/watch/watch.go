@@ -40,7 +40,8 @@ type Run interface {
 
 // State is everything about a run that an audience shows, except its frames.
 type State struct {
-	URL           string // without tokens
+	URL           string // without tokens, and of a sign-in only the origin
+	OwnerURL      string // with the rest of a sign-in's, for the owner alone
 	Title         string
 	Width, Height int
 	Controller    string // "" when the agent drives
@@ -152,6 +153,10 @@ type Frame struct {
 	// Private says that only the owner may see this frame. A new document's frames are private
 	// until it has been judged; the last one is then sent again if it turns out to be public.
 	Private bool
+
+	// Masked is set on a frame that is private only for a secret that it may show. It takes a picture of the page with the secrets masked,
+	// for whoever sends the owner's frames through others' hands. It waits for Chrome, and gives nil if that cannot be done for certain.
+	Masked func() []byte
 }
 
 // Input is one message from the controller, in the live view's wire format.

@@ -93,6 +93,12 @@ func (s *Seat) Send(messages []json.RawMessage) (refusals []json.RawMessage) {
 
 // News is what has happened since seen, which it moves on. The channel closes when there may be more.
 func (s *Seat) News(seen *Seen) (news api.Polled, ended bool, changed <-chan struct{}) {
+	var masked func() []byte
+	defer func() { // once the lock is free, since it waits for Chrome
+		if masked != nil {
+			news.Frame = masked()
+		}
+	}()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	n := s.audience.newsFor(s.viewer, -1)
@@ -104,7 +110,10 @@ func (s *Seat) News(seen *Seen) (news api.Polled, ended bool, changed <-chan str
 		s.frames++
 	}
 	if s.frame != nil && s.frames != seen.Frame {
-		news.Frame, seen.Frame = s.frame.JPEG, s.frames
+		// A seat's frames pass through a host, so they show a secret only to an owner who is typing it.
+		if news.Frame, seen.Frame = s.frame.JPEG, s.frames; !n.state.Driving {
+			masked = s.frame.Masked
+		}
 	}
 	if n.copied.N > seen.Copied && n.copied.Text != "" && seen.Steps > 0 { // a new reader copied nothing
 		news.Messages = append(news.Messages, encoded(clipboardMessage{Type: "clipboard", Text: n.copied.Text}))

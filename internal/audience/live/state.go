@@ -79,6 +79,9 @@ func (a *audience) stateFor(v *viewer) *stateMessage {
 			state.Guests++
 		}
 	}
+	if state.You == asOwner && run.OwnerURL != "" {
+		state.URL = run.OwnerURL
+	}
 	if !state.Hidden {
 		state.Title, state.Dialog, state.Options = run.Title, run.Dialog, run.Options
 	}

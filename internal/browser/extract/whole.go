@@ -22,7 +22,7 @@ const (
 	maxPictureWidth  = 4_000
 )
 
-// Picture is a JPEG of the whole page, with its secret fields covered. cut says that the page is longer.
+// Picture is a JPEG of the whole page, with its secrets covered. cut says that the page is longer.
 func Picture(ctx context.Context, tab *chrome.Tab) (jpeg []byte, cut bool, err error) {
 	cover := func(ctx context.Context, on bool) error {
 		return inEveryFrame(ctx, tab, func(ctx context.Context, frame *chrome.Frame) error {
@@ -46,14 +46,14 @@ func Picture(ctx context.Context, tab *chrome.Tab) (jpeg []byte, cut bool, err e
 	return jpeg, height > MaxPictureHeight, err
 }
 
-// PDF prints the page. It declines while a secret field is filled, since a PDF keeps the text under any cover.
+// PDF prints the page. It declines while the page holds a secret, since a PDF keeps the text under any cover.
 func PDF(ctx context.Context, tab *chrome.Tab) ([]byte, error) {
 	err := inEveryFrame(ctx, tab, func(ctx context.Context, frame *chrome.Frame) error {
 		var filled bool
-		if err := evaluate(ctx, frame, &filled, "", "() => filledSecrets().length > 0", nil); err != nil || !filled {
+		if err := evaluate(ctx, frame, &filled, "", "holdsSecret", nil); err != nil || !filled {
 			return err
 		}
-		return api.Errorf(api.Declined, "A secret field is filled, and a PDF would hold its value. Use show full_page, which covers it.")
+		return api.Errorf(api.Declined, "The page holds a secret, and so would a PDF. Use show full_page, which covers it.")
 	})
 	if err != nil {
 		return nil, err

@@ -111,6 +111,15 @@ func (k *Known) Hide(text string) string {
 	return text
 }
 
+// HideInAddress is Hide for an address. It leaves the origin alone, which a page is judged by.
+func (k *Known) HideInAddress(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		return scheme + "://" + rest[:end+1] + k.Hide(rest[end+1:])
+	}
+	return address
+}
+
 // HideLines is Hide for lines that a secret may run across.
 func (k *Known) HideLines(lines []string) []string {
 	lines = slices.Clone(lines)

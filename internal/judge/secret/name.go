@@ -21,6 +21,9 @@ type Rules struct {
 	Name  string `json:"name"`  // matches the plain words of a secret's name
 	About string `json:"about"` // unless this does
 	Card  string `json:"card"`  // matches the digits of a card number, but for their checksum
+
+	Stems []string `json:"stems"` // a secret's name holds one, once it has lost its spaces
+	Zeros []rune   `json:"zeros"` // of each script's digits
 }
 
 // PageRules returns the rules.
@@ -31,7 +34,7 @@ var PageRules = sync.OnceValue(func() Rules {
 	return Rules{
 		Name:  anywhere + "|" + last + "(?: ?" + phrases(classes["filler"], false) + `| ?\d+ )* ?$`,
 		About: secrets + " ?" + phrases(classes["after"], false) + "|" + phrases(classes["before"], true) + `.{0,16}` + secrets,
-		Card:  issued,
+		Card:  issued, Stems: stems(), Zeros: zeros,
 	}
 })
 

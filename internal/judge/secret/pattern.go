@@ -30,7 +30,7 @@ const (
 	other   = "[^0-9A-Za-z\u00c0-\u1fff\u3040-\u30fa\u30fc-\ud7a3\uff10-\uff19]" // neither letter nor digit
 	escaped = `%(?:25)*[0-9A-Fa-f]{2}`
 
-	anyGap    = "(?:" + other + "|" + escaped + ")*"
+	anyGap    = "(?:" + escaped + "|" + other + ")*"
 	digitGap  = "(?:[\\s\u00a0\u2009\u200b\u202f\u2010-\u2015+-]|%(?:25)*20)*"
 	unseenGap = "[\n\u00ad\u200b]*" // between elements, or where a word may break
 	nameGap   = `(?:[\s:：=|"'+-]|` + escaped + `)*`

@@ -24,7 +24,7 @@ var (
 	// Names that only a program gives. A form's "Signature" is no secret, and a request's is.
 	parameterName = regexp.MustCompile(`token$|^token|secret$|passw|passphrase|passcode|credential|signature|assertion|verifier|sess(ion)?(id|key)|` +
 		`(secret|api|access|auth|private|license|subscription|account|reset|activation|login)key|(auth|access|reset|verification|confirmation|invite|login)code|` +
-		`csrf|xsrf|nonce|saml(request|response|art)|^(pass|pw|jwt|sig|hmac|bearer|authorization|oobcode|sectok)$`)
+		`loginhint|csrf|xsrf|nonce|saml(request|response|art)|^(pass|pw|jwt|sig|hmac|bearer|authorization|oobcode|sectok)$`)
 )
 
 // Parameter reports whether a parameter of an address or a request's body is secret by its name, whatever it holds.
@@ -38,18 +38,25 @@ func Parameter(name string) bool {
 	return parameterName.MatchString(letters) || Name(name)
 }
 
+var personParameter = regexp.MustCompile(`(?i)^[^=]*(user|login|mail|account|hint|phone|upn)[^=]*=|=.*(@|%40)`)
+
+// NamesPerson reports whether a query's name=value may tell a sign-in who is coming.
+func NamesPerson(pair string) bool { return personParameter.MatchString(pair) }
+
 // Value reports whether text holds what is secret by its look alone: a card number, or a key with its issuer's prefix.
 func Value(text string) bool { return len(Values(text)) > 0 }
 
 // Values lists the card numbers and issued keys in text, as they are written there.
-func Values(text string) []string {
-	var found []string
+func Values(text string) []string { return append(Cards(text), keys(text)...) }
+
+// Cards lists the card numbers in text, as they are written there.
+func Cards(text string) (found []string) {
 	for _, number := range numbers(text) {
 		if isCard(text[number.from:number.to]) {
 			found = append(found, text[number.from:number.to])
 		}
 	}
-	return append(found, keys(text)...)
+	return found
 }
 
 // Printed is Values for a page's own text. There a long number is mostly an order's, and one in ten has a card's checksum,

@@ -106,5 +106,6 @@ const (
 	MissingSignIn   = "sign_in"
 	MissingWithheld = "withheld" // the page was off the run's sites
 	MissingDialog   = "dialog"   // a native dialog was open
+	MissingSecret   = "secret"   // a secret on the page could not be masked for certain
 	MissingFailed   = "failed"   // Chrome gave none
 )
