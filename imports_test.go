@@ -50,7 +50,7 @@ var layers = map[string][]string{
 	"internal/front/mcp":    {"internal/front", "internal/audience/app"},
 	"internal/front":        {},
 	"internal/engine":       {"run", "internal/front/mcp", "internal/front/rest", "internal/audience", "internal/browser", "internal/record", "internal/judge"},
-	"internal/audience":     {"internal/engine/member", "internal/drive/systemone", "internal/record/picture", "internal/judge", "client", "fonts"},
+	"internal/audience":     {"internal/engine/member", "internal/drive/systemone", "internal/record/picture", "internal/judge", "client"},
 	"internal/drive":        {"internal/front/tools", "internal/record", "internal/judge"},
 
 	"run":              {"act", "view", "find", "signin", "internal/consent", "internal/judge", "internal/browser", "internal/record"},

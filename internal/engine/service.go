@@ -108,6 +108,7 @@ func (e *Engine) onRun(ctx context.Context, name string, who api.Caller, id stri
 func (e *Engine) call(ctx context.Context, name string, who api.Caller, h *held, do func(api.Caller) api.Answer) api.Answer {
 	defer e.runs.leave(h)
 	began := time.Now()
+	e.rooms.Calling(who, h.id)
 	answer := do(e.rooms.Prepare(who))
 	if answer.Head.Status == api.Failed && ctx.Err() != nil && e.activity.stopped() {
 		answer.Head.Error, answer.Head.Reason = errStopping.Code, errStopping.Reason

@@ -19,7 +19,7 @@ func TestTheRoomsModelAddsAPause(t *testing.T) {
 		`{"noul":0.82}`: true, `{"noul":0.3}`: true, `{"type":"refusal"}`: true, `{"noul":0.29}`: false, `{}`: false, `{"noul":"much"}`: false,
 	} {
 		s.SetModel(always(answer))
-		if got := s.who().Advisor.Irreversible(t.Context(), strings.Repeat("<é>", 40_000)); got != want {
+		if got := s.who().Advisor.Irreversible(t.Context(), answer+strings.Repeat("<é>", 40_000)); got != want {
 			t.Errorf("%s: %v", answer, got)
 		}
 	}

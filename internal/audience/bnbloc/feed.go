@@ -14,7 +14,7 @@ import (
 const noticeTimeout = 5 * time.Second
 
 // A feed shows one run to its room, as a series of views. A view lasts until the relay refuses
-// it or the owner closes it; a later call starts the next.
+// it, the owner closes it or another turn begins; a later call starts the next.
 type feed struct {
 	id     string
 	run    watch.Run
@@ -24,10 +24,9 @@ type feed struct {
 
 	mu   sync.Mutex
 	call *call // the latest, until serve's goroutine takes it
+	view *view // the latest
 
-	// Only serve's goroutine uses these.
-	turn api.Turn
-	seq  int64
+	seq int64 // only serve's goroutine uses it
 }
 
 // A call tells the feed that the agent has used the run. Calls that come faster than posts are merged.
@@ -39,6 +38,17 @@ type call struct {
 func newFeed(id string, run watch.Run) *feed {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &feed{id: id, run: run, ctx: ctx, cancel: cancel, wake: make(chan struct{}, 1)}
+}
+
+// calling ends the view of an earlier turn once the owner has spoken again. That is their only way to hand back a view that waits.
+func (f *feed) calling(turn api.Turn) {
+	f.mu.Lock()
+	v := f.view
+	f.mu.Unlock()
+	if v != nil && turn.Answers(&v.turn) {
+		v.hands.letGo()
+		signal(f.wake)
+	}
 }
 
 func (f *feed) called(turn api.Turn) {
@@ -73,12 +83,16 @@ func (f *feed) takeCall() *call {
 func (f *feed) serve() {
 	defer f.cancel()
 	var refused api.Turn // a turn whose view the relay ended gets no other
+	var c *call
 	for {
 		state, changed := f.run.State()
 		if state.Ended || f.ctx.Err() != nil {
 			return
 		}
-		switch c := f.takeCall(); {
+		if c == nil {
+			c = f.takeCall()
+		}
+		switch {
 		case c == nil:
 			select {
 			case <-f.wake:
@@ -87,10 +101,13 @@ func (f *feed) serve() {
 			}
 		case c.turn == refused:
 			close(c.posted)
+			c = nil
 		default:
-			if err := newView(f).show(c); err != nil {
+			v := f.newView(c.turn)
+			var err error
+			if c, err = v.show(c); err != nil {
 				slog.Info("the room's view ended", "run", f.id, "error", err)
-				refused = f.turn
+				refused = v.turn
 			}
 		}
 	}

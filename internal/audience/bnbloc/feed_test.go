@@ -47,61 +47,6 @@ func TestCallersOutsideARoomGetNoFeed(t *testing.T) {
 	}
 }
 
-func TestASignInOutlivesItsTurnAndShowsOnlyUnderControl(t *testing.T) {
-	t.Parallel()
-	s := newStage(t)
-	secret, token := s.signIn(), s.Token()
-	s.call()
-	card := s.View()
-	if !strings.Contains(card.Waiting, roomCanSee) || card.Data == nil || card.URL != "" || card.Title == "Sign in" {
-		t.Fatalf("when the pausing call returned, the view was %+v", card)
-	}
-	s.Release()
-
-	s.Take()
-	s.awaitFrame(secret)
-	s.LetGo()
-	s.awaitFrame(watch.Frame{JPEG: card.Data})
-	s.awaitController("")
-
-	s.run.set(func(state *watch.State) { state.Private, state.Pause = false, nil })
-	s.run.paint(page(4, false))
-	s.awaitFrame(page(4, false))
-	s.Await("ready", func(v relaytest.Post) bool { return v.Ready && v.Waiting != "" && v.Job == s.job })
-	if !s.Alive(token) {
-		t.Error("a post without waiting killed the token")
-	}
-	for _, p := range s.Posts() {
-		if bytes.Equal(p.Data, secret.JPEG) && (!p.Controlled || !strings.Contains(p.Waiting, roomCanSee)) {
-			t.Errorf("the sign-in was shown with control %v and waiting %q", p.Controlled, p.Waiting)
-		}
-	}
-
-	next := s.Begin(relaytest.Owner)
-	s.call()
-	s.Await("the next turn", func(v relaytest.Post) bool { return v.Job == next && v.Waiting == "" && !v.Ready })
-}
-
-func TestAFrameAfterTheOwnerLetGoIsNotShown(t *testing.T) {
-	t.Parallel()
-	s := newStage(t)
-	first := s.signIn()
-	s.call()
-	s.Take()
-	s.awaitFrame(first)
-	s.awaitPosts(2)
-	s.LetGo()
-	later := page(5, true)
-	s.run.paint(later)
-	s.awaitController("")
-	s.awaitPosts(1)
-	for _, p := range s.Posts() {
-		if bytes.Equal(p.Data, later.JPEG) {
-			t.Error("the room saw a private frame made after the owner let go")
-		}
-	}
-}
-
 func TestAnUnjudgedPageFlashesNoCard(t *testing.T) {
 	t.Parallel()
 	s := newStage(t)
@@ -141,17 +86,16 @@ func TestTheOwnersInputReachesTheRunWhole(t *testing.T) {
 	s.Send(`{"type":"text","text":"from nobody in control"}`)
 	s.awaitPosts(2)
 	s.Take()
-	s.awaitController(s.run.Owner())
-	s.Await("a long poll", func(v relaytest.Post) bool { return v.WaitInput && v.Waiting != "" })
+	s.Await("a long poll", func(v relaytest.Post) bool { return v.WaitInput })
 	s.run.set(func(state *watch.State) { state.Dialog = &watch.Dialog{Kind: "credentials"} })
 	s.Await("a prompt", func(v relaytest.Post) bool { return v.Dialog != nil && v.Dialog.Kind == "prompt" })
-	s.LetGo(
+	s.HandBack(
 		`{"type":"mouse","action":"down","x":0.5}`, `{"type":"mouse","action":"move","y":0.25}`, `{"type":"mouse","action":"up"}`,
 		`{"type":"mouse","action":"move"}`, `{"type":"mouse","x":"left"}`, `{"type":"pinch"}`, `{"type":"wheel","deltaY":120}`,
 		`{"type":"key","action":"down","code":"Space"}`, `{"type":"key","action":"down","key":"Enter","code":"Enter"}`,
 		`{"type":"dialog","action":"accept","text":"ada:pass:word"}`, `{"type":"dialog","action":"dismiss"}`, `{"type":"focus"}`, `{"type":"reload"}`,
 	)
-	s.awaitController("")
+	s.awaitPosts(2)
 	want := []watch.Input{
 		{Type: "mouse", Action: "down", X: 0.5, Button: "left", Clicks: 1},
 		{Type: "mouse", Action: "move", Y: 0.25, Button: "left"},
@@ -197,8 +141,10 @@ func TestStatusesThatEndTheFeedUntilTheNextTurn(t *testing.T) {
 			t.Parallel()
 			s := newStage(t)
 			s.signIn()
-			s.Take()
 			s.call()
+			s.Look()
+			s.Click(0.5, 0.5)
+			s.awaitController(s.run.Owner())
 			s.Fail(live, status)
 			s.awaitUnwatched()
 			if state, _ := s.run.State(); state.Controller != "" {

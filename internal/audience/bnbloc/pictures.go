@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"image"
-	"image/color"
 	"image/jpeg"
-	"math"
 
 	"golang.org/x/image/draw"
 
@@ -30,7 +28,7 @@ type pictures struct {
 }
 
 // next returns the picture to post, or nil if the room's is still right.
-// exposed says that the owner holds control, which alone lets the room see a private page.
+// exposed says that the owner has chosen to let the room see a private page.
 func (p *pictures) next(frame *watch.Frame, state watch.State, exposed bool) *watch.Frame {
 	private := state.Private || frame != nil && frame.Private
 	switch {
@@ -49,6 +47,9 @@ func (p *pictures) next(frame *watch.Frame, state watch.State, exposed bool) *wa
 	return fit(frame, p.budget)
 }
 
+// covered reports whether the latest picture is the card.
+func (p *pictures) covered() bool { return p.card != nil && p.shown == p.card }
+
 // forget makes next return a picture again.
 func (p *pictures) forget() { p.shown = nil }
 
@@ -61,28 +62,9 @@ func (p *pictures) tighten(refused int) {
 
 func (p *pictures) cardOf(width, height int) *watch.Frame {
 	if p.card == nil || p.card.Width != width || p.card.Height != height {
-		p.card = encode(padlock(width, height))
+		p.card = encode(drawCard(width, height))
 	}
 	return p.card
-}
-
-// padlock draws the neutral card. It has no words: the view's title and waiting text say them.
-func padlock(width, height int) image.Image {
-	const ground, ink = 0xee, 0x88
-	card := &image.Gray{Pix: bytes.Repeat([]byte{ground}, width*height), Stride: width, Rect: image.Rect(0, 0, width, height)}
-	unit := max(min(width, height)/12, 1)
-	for row := -2 * unit; row < 2*unit; row++ {
-		for column := -unit; column < unit; column++ {
-			x, y := float64(column)/float64(unit), float64(row)/float64(unit)
-			fromBend := math.Hypot(x, min(y+0.55, 0))
-			shackle := y < 0 && fromBend > 0.42 && fromBend < 0.68
-			body := y > -0.25 && y < 1.25 && math.Hypot(x, y-0.5) > 0.2
-			if shackle || body {
-				card.SetGray(width/2+column, height/2+row, color.Gray{Y: ink})
-			}
-		}
-	}
-	return card
 }
 
 // fit shrinks a frame until the room takes it. It returns nil for one that cannot be decoded.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/watch"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 )
 
 // Limits on a post's text. The room sets the first; the others keep a page from filling a post.
@@ -16,7 +17,8 @@ const (
 )
 
 const (
-	roomCanSee       = "Everyone in the room can see the page while you have control."
+	roomCanSee       = "Everyone in the room can see the page."
+	clickShows       = "A click on the picture shows the page to everyone in the room."
 	credentialsHowTo = "This site asks for a user name and a password. Type them as name:password."
 	credentials      = "credentials"
 )
@@ -50,36 +52,52 @@ type reply struct {
 
 // status is the part of a post that every post repeats. asked is the pause that the room was told
 // of. It stays in the post once it is over, as ready: after its turn, a view that waits for nothing is refused.
-func status(state watch.State, asked *watch.Pause, holding, withheld bool) post {
+// Nothing else waits, since a view that does has no Hand back.
+func status(state watch.State, asked *watch.Pause, withheld bool) post {
 	p := post{Crashed: state.Crashed, Title: "Private page"}
-	switch {
-	case asked != nil:
-		p.Waiting = request(*asked)
+	if asked != nil {
 		p.Ready = state.Pause == nil && !state.Private && !state.Crashed
-	case holding:
-		p.Waiting = "Give control back and tell the agent when you are done."
+		p.Waiting = waiting(state, *asked, withheld)
 	}
-	if holding || asked != nil && asked.Kind == api.SignIn {
-		p.Waiting = clip(p.Waiting, maxWaiting-len(roomCanSee)-1) + " " + roomCanSee
-	}
-	p.Waiting = clip(p.Waiting, maxWaiting)
 	if !withheld {
 		p.Title, p.URL, p.Dialog = clip(state.Title, maxTitle), clip(state.URL, maxText), dialogFor(state.Dialog)
+	}
+	if address := site.Parse(state.URL); !withheld && state.Private && address != nil { // the rest of a sign-in's address is the owner's alone
+		p.URL = address.Scheme + "://" + address.Host
 	}
 	return p
 }
 
-// request says what a pause needs of the owner, in a room's terms: it has no buttons, only chat.
-func request(pause watch.Pause) string {
-	switch pause.Kind {
-	case api.SignIn:
-		return "Take control and sign in, or use the Chrome window on your machine. Then tell the agent to go on."
-	case api.Asked:
-		return "Reply in the chat when you are done: " + pause.Reason
+func waiting(state watch.State, asked watch.Pause, withheld bool) string {
+	words, warning := request(asked), ""
+	switch {
+	case withheld && state.Private:
+		warning = " " + clickShows
+	case state.Pause == nil && !state.Private:
+		words = "Nothing waits for you here any more. Press Continue, or write in the chat, and the agent goes on."
+	case state.Private, asked.Kind == api.SignIn:
+		warning = " " + roomCanSee
 	}
+	return clip(words, maxWaiting-len(warning)) + warning
+}
+
+// request says what a pause needs of the owner, in a room's terms: its one button, Continue, sends a chat message.
+func request(pause watch.Pause) string {
 	step := cmp.Or(pause.Control, pause.Request, pause.Reason)
 	if pause.Site != "" {
 		step += " (" + pause.Site + ")"
+	}
+	switch {
+	case pause.Window:
+		return "Answer in the Chrome window on your machine, then press Continue."
+	case pause.Kind == api.SignIn:
+		return "Sign in here, or unseen in the Chrome window on your machine. Then press Continue."
+	case pause.Kind == api.Asked:
+		return "Press Continue, or reply in the chat, when you are done: " + pause.Reason
+	case pause.Kind == api.Stopped:
+		return "The agent is stopped until you write in the chat."
+	case pause.For != "":
+		return "Answer " + pause.For + "'s step in roombrowser's own live view: " + step
 	}
 	return "Reply in the chat to approve or refuse: " + step
 }

@@ -34,6 +34,16 @@ func (r *Rooms) Prepare(who api.Caller) api.Caller {
 	return who
 }
 
+// Calling is for the engine to call before every call on the run with that id.
+func (r *Rooms) Calling(who api.Caller, id string) {
+	r.mu.Lock()
+	f := r.feeds[id]
+	r.mu.Unlock()
+	if f != nil && who.Turn != nil && who.Member == f.run.Owner() {
+		f.calling(*who.Turn)
+	}
+}
+
 // Called shows the run with that id to the caller's room, from now on under the caller's turn.
 // The engine calls it after every call, before the answer goes out: if the run waits for a person,
 // Called returns once the room knows, since only such a view may outlive the turn.

@@ -46,10 +46,12 @@ func (s *stage) who() api.Caller {
 	return s.rooms.Prepare(who)
 }
 
-// call is what the engine does after one of the agent's calls.
+// call is what the engine does around one of the agent's calls.
 func (s *stage) call() {
 	s.t.Helper()
-	s.rooms.Called(s.who(), "run_1", s.run)
+	who := s.who()
+	s.rooms.Calling(who, "run_1")
+	s.rooms.Called(who, "run_1", s.run)
 }
 
 func (s *stage) awaitFrame(frame watch.Frame) relaytest.Post {

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/watch"
 )
 
@@ -22,10 +23,11 @@ const (
 	endTimeout   = 2 * time.Second // the engine may be stopping
 )
 
-// A view is a run on show in its room. It makes one post at a time, because every post overwrites
+// A view is a run on show in its room, under one turn. It makes one post at a time, because every post overwrites
 // the status: two in flight could leave the older standing.
 type view struct {
 	*feed
+	turn     api.Turn
 	pictures pictures
 	hands    hands
 	latest   atomic.Pointer[watch.Frame]
@@ -39,48 +41,52 @@ type view struct {
 	retry    time.Duration // 0 unless the last post failed
 }
 
-func newView(f *feed) *view {
-	return &view{feed: f, pictures: pictures{budget: maxFrameBytes}, hands: hands{run: f.run}, painted: make(chan struct{}, 1), heard: time.Now()}
+func (f *feed) newView(turn api.Turn) *view {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.view = &view{feed: f, turn: turn, pictures: pictures{budget: maxFrameBytes}, hands: hands{run: f.run}, painted: make(chan struct{}, 1), heard: time.Now()}
+	return f.view
 }
 
-// show posts until the view is over. It returns an error if the relay ended it.
-func (v *view) show(first *call) error {
+// show posts until the view is over. It returns the call of another turn if that ended it, and an error if the relay did.
+func (v *view) show(first *call) (*call, error) {
 	stop := v.run.Frames(func(frame watch.Frame) {
 		v.latest.Store(&frame)
 		signal(v.painted)
 	})
 	defer stop()
 	defer v.settle()
-	defer v.hands.hold(false)
+	defer v.hands.letGo()
 
 	for c := first; ; c = v.takeCall() {
-		v.follow(c)
 		state, changed := v.run.State()
-		if state.Ended || v.hands.closed || v.ctx.Err() != nil {
+		if state.Ended || v.ctx.Err() != nil || v.hands.now().done || !v.follow(c) {
+			v.hands.letGo()
 			v.end()
-			return nil
+			return c, nil
 		}
 		began := time.Now()
 		if err := v.update(state); err != nil && v.ctx.Err() == nil {
 			if final(err) || time.Since(v.heard) > viewLife {
-				return err
+				return nil, err
 			}
 		}
 		v.rest(began, changed)
 	}
 }
 
-// follow moves the view to the turn of c, if there was a call.
-func (v *view) follow(c *call) {
-	if c == nil {
-		return
+// follow takes note of c, if there was a call. It reports false if that needs a view of its own.
+func (v *view) follow(c *call) bool {
+	switch {
+	case c == nil:
+		return true
+	case c.turn == v.turn:
+		v.asked = nil
+	case v.asked == nil || !v.hands.now().holding: // else a turn that the owner did not ask for would take the page from under their hands
+		return false
 	}
-	if c.turn != v.turn {
-		v.turn = c.turn
-		v.pictures.forget()
-	}
-	v.asked = nil
 	v.owed = append(v.owed, c.posted)
+	return true
 }
 
 func (v *view) settle() {
@@ -97,16 +103,20 @@ func (v *view) update(state watch.State) error {
 	}
 	frame := v.latest.Load()
 	private := state.Private || frame != nil && frame.Private
-	if private && v.hands.holding && frame != v.pictures.shown {
-		// The owner may have let go since the last reply, so ask just before showing a private frame.
-		if err := v.exchange(status(state, v.asked, true, !v.pictures.private), nil); err != nil {
+	if !private {
+		v.hands.pageIsPublic()
+	}
+	if v.hands.now().revealed && frame != v.pictures.shown {
+		// The owner may have left since the last reply, so ask just before showing a private frame.
+		if err := v.exchange(status(state, v.asked, !v.pictures.private), nil); err != nil {
 			return err
 		}
 	}
-	p := status(state, v.asked, v.hands.holding, private && !v.hands.holding)
-	picture := v.pictures.next(frame, state, v.hands.holding)
+	owner := v.hands.now()
+	p := status(state, v.asked, private && !owner.revealed)
+	picture := v.pictures.next(frame, state, owner.revealed)
 	// A long poll holds back the next frame, so it is for a still page only.
-	p.WaitInput = picture == nil && v.hands.holding && len(v.owed) == 0 && time.Since(v.stirred) > liveliness
+	p.WaitInput = picture == nil && owner.control && len(v.owed) == 0 && time.Since(v.stirred) > liveliness
 	return v.exchange(p, picture)
 }
 
@@ -134,7 +144,7 @@ func (v *view) exchange(p post, picture *watch.Frame) error {
 	if len(r.Input) > 0 {
 		v.stirred = v.heard
 	}
-	v.hands.apply(r)
+	v.hands.apply(r, v.pictures.covered())
 	v.settle()
 	return nil
 }
@@ -142,10 +152,10 @@ func (v *view) exchange(p post, picture *watch.Frame) error {
 // rest waits until the next post is due.
 func (v *view) rest(began time.Time, changed <-chan struct{}) {
 	gap, painted := unwatchedGap, v.painted
-	switch {
+	switch owner := v.hands.now(); {
 	case v.retry > 0:
 		began, gap, painted, changed = time.Now(), v.retry, nil, nil
-	case v.hands.holding, v.hands.closed, v.pictures.private:
+	case owner.control, owner.done, v.pictures.private:
 		gap = frameGap
 	case v.watching:
 		gap = watchedGap

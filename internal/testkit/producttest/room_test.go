@@ -139,29 +139,32 @@ func TestAWholeRoom(t *testing.T) {
 	agent.kill()
 
 	t.Log("Between turns the owner signs in through the room's view.")
-	relay.Take()
-	signIn := relay.Await("the sign-in page", func(v relaytest.Post) bool { return v.URL == site+"/login" && !bytes.Equal(v.Data, card.Data) })
+	relay.Look()
+	relay.Await("the owner's look", func(v relaytest.Post) bool { return v.Controlled })
+	before := relay.Posts()
+	relay.Click(0.1, 0.1)
+	signIn := relay.Await("the sign-in page", func(v relaytest.Post) bool { return v.URL == site && !bytes.Equal(v.Data, card.Data) })
 	relay.Send(
 		`{"type":"mouse","action":"down","x":0.5,"y":0.5}`, `{"type":"mouse","action":"up","x":0.5,"y":0.5}`, `{"type":"text","text":"correct"}`,
 		`{"type":"key","action":"down","code":"Space"}`, `{"type":"key","action":"up","code":"Space"}`, `{"type":"text","text":"horse"}`,
 	)
-	relay.LetGo(`{"type":"key","action":"down","key":"Enter","code":"Enter"}`, `{"type":"key","action":"up","key":"Enter","code":"Enter"}`)
+	relay.Send(`{"type":"key","action":"down","key":"Enter","code":"Enter"}`, `{"type":"key","action":"up","key":"Enter","code":"Enter"}`)
 	relay.Await("that it is done", func(v relaytest.Post) bool { return v.Ready && v.Job == job && v.Title == "Bills" })
-	for _, post := range relay.Posts() {
-		if !post.Controlled && bytes.Equal(post.Data, signIn.Data) {
-			t.Error("the room saw the sign-in while nobody held control")
+	for _, post := range before {
+		if bytes.Equal(post.Data, signIn.Data) {
+			t.Error("the room saw the sign-in before the owner chose to show it")
 		}
 	}
 
 	t.Log("The next turn reaches the payment, and cannot approve it by itself.")
-	relay.Begin(relaytest.Owner)
+	relay.Continue()
 	agent = launchComponent(t, p, relay)
 	button := producttest.Control(t, agent.call(api.OK, "view", `{"run":%q}`, run).Page, "Pay now")
 	const pay = `{"run":%q,"action":"click","element":%d,"confirmed":%t}`
 	agent.call(api.Irreversible, "act", pay, run, button, false)
 	agent.call(api.Irreversible, "act", pay, run, button, true)
-	if waiting := relay.View().Waiting; !strings.Contains(waiting, "Pay now") {
-		t.Errorf("the room waits for %q", waiting)
+	if waiting := relay.View().Waiting; !strings.Contains(waiting, "Pay now") || relay.Shows(job) {
+		t.Errorf("the room waits for %q, and has the first turn's view: %v", waiting, relay.Shows(job))
 	}
 
 	t.Log("Neither can another member, nor a turn that the owner did not ask for.")
@@ -174,10 +177,12 @@ func TestAWholeRoom(t *testing.T) {
 		t.Fatal("paid without the owner's word")
 	}
 
-	t.Log("The owner says yes. The agent looks and tries again before it confirms.")
+	t.Log("The owner scrolls through the page, and says yes. The agent looks and tries again before it confirms.")
+	relay.Send(`{"type":"wheel","x":0.5,"y":0.5,"deltaY":40}`)
+	relay.AwaitInputTaken()
 	relay.Begin(relaytest.Owner)
 	agent = launchComponent(t, p, relay)
-	button = producttest.Control(t, agent.call(api.OK, "open", `{"url":%q}`, site+"/bills").Page, "Pay now")
+	button = producttest.Control(t, agent.call(api.OK, "view", `{"run":%q}`, run).Page, "Pay now")
 	agent.call(api.Irreversible, "act", pay, run, button, false)
 	if page := agent.call(api.OK, "act", pay, run, button, true).Page; !strings.Contains(page, "settled") || paid.Load() != 1 {
 		t.Fatalf("%d payments, and the page:\n%s", paid.Load(), page)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"image/jpeg"
 	"net/http"
 	"slices"
@@ -42,14 +43,16 @@ type Dialog struct {
 	Default string `json:"default"`
 }
 
-// room is the state of the live view.
+// room is the state of the live views. Each job has its own.
 type room struct {
-	posts      []Post
-	view       Post
-	seqs       map[string]int64 // by run
-	watching   bool
-	controller string
-	input      []json.RawMessage
+	posts    []Post
+	view     Post
+	seqs     map[string]int64 // by run
+	open     map[string]bool  // the jobs whose view has not been ended
+	watching bool
+	looking  bool   // the owner has the view open
+	control  string // the job whose view the owner controls
+	input    []json.RawMessage
 }
 
 // Posts lists the accepted posts, oldest first.
@@ -76,21 +79,75 @@ func (r *Relay) Await(what string, test func(Post) bool) (view Post) {
 	return view
 }
 
-// Watch has somebody open the view.
+// Shows reports whether the view of that job is still in the room.
+func (r *Relay) Shows(job string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.open[job]
+}
+
+// Watch has somebody other than the owner open the view.
 func (r *Relay) Watch() { r.update(func() { r.watching = true }) }
 
-// Take gives the owner control.
-func (r *Relay) Take() { r.update(func() { r.watching, r.controller = true, Owner }) }
+// Look has the owner open the view. Whenever it waits, the room gives them control by itself.
+func (r *Relay) Look() {
+	r.update(func() {
+		if r.watching, r.looking = true, true; r.view.Waiting != "" {
+			r.control = r.view.Job
+		}
+	})
+}
+
+// Take has the owner open the view and press Take control.
+func (r *Relay) Take() {
+	r.update(func() { r.watching, r.looking, r.control = true, true, r.view.Job })
+}
 
 // Send queues input, each a JSON object.
 func (r *Relay) Send(input ...string) { r.update(func() { r.queue(input) }) }
 
-// LetGo queues the owner's last input, and ends their control in the same instant.
-func (r *Relay) LetGo(input ...string) {
+// AwaitInputTaken waits until the component has fetched the input, and posted again.
+func (r *Relay) AwaitInputTaken() {
+	r.t.Helper()
+	taken := -1
+	r.Until("its input taken", func() bool {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if taken < 0 && len(r.input) == 0 {
+			taken = len(r.posts)
+		}
+		return taken >= 0 && len(r.posts) > taken
+	})
+}
+
+// Click queues a click at those fractions of the frame.
+func (r *Relay) Click(x, y float64) {
+	const click = `{"type":"mouse","action":%q,"x":%v,"y":%v,"button":"left","clicks":1}`
+	r.Send(fmt.Sprintf(click, "down", x, y), fmt.Sprintf(click, "up", x, y))
+}
+
+// HandBack queues the owner's last input, and ends their control in the same instant.
+func (r *Relay) HandBack(input ...string) {
+	r.t.Helper()
+	if r.View().Waiting != "" {
+		r.t.Fatal("a view that waits has no Hand back")
+	}
 	r.update(func() {
 		r.queue(input)
-		r.controller = ""
+		r.control = ""
 	})
+}
+
+// Leave has the owner go away from the view.
+func (r *Relay) Leave() { r.update(func() { r.looking, r.control = false, "" }) }
+
+// Continue presses that button. It sends a chat message of the owner's, and leaves them in control.
+func (r *Relay) Continue() (job string) {
+	r.t.Helper()
+	if r.View().Waiting == "" {
+		r.t.Fatal("only a view that waits has Continue")
+	}
+	return r.Begin(Owner)
 }
 
 func (r *Relay) queue(input []string) {
@@ -107,17 +164,18 @@ func (r *Relay) live(s *session, request *http.Request) (any, *refusal) {
 		}
 		return nil, r.malformed(http.StatusBadRequest, "live: %v", err)
 	}
-	p.Job, p.Controlled = request.URL.Query().Get("job"), r.controller != ""
+	p.Job = request.URL.Query().Get("job")
 	if refused := cmp.Or(s.admit(&p), r.check(p)); refused != nil {
 		return nil, refused
 	}
+	p.Controlled = r.control == p.Job
 	r.show(p)
 	if p.WaitInput {
 		r.awaitInput()
 	}
 	answer := map[string]any{"watching": r.watching}
-	if r.controller != "" {
-		answer["controller"] = r.controller
+	if r.control == p.Job {
+		answer["controller"] = Owner
 	}
 	if !p.LeaveInput && len(r.input) > 0 {
 		answer["input"], r.input = r.input, nil
@@ -164,12 +222,15 @@ func (r *Relay) check(p Post) *refusal {
 
 func (r *Relay) show(p Post) {
 	r.posts, r.seqs[p.Run] = append(r.posts, p), p.Seq
-	if p.Data == nil && !p.End {
+	if p.Data == nil && !p.End && p.Job == r.view.Job {
 		p.Data, p.Width, p.Height = r.view.Data, r.view.Width, r.view.Height
 	}
-	r.view = p
-	if p.End {
-		r.controller, r.input = "", nil
+	r.view, r.open[p.Job] = p, !p.End
+	switch {
+	case p.End && r.control == p.Job:
+		r.control, r.input = "", nil
+	case p.Waiting != "" && r.looking:
+		r.control = p.Job
 	}
 	r.notify()
 }

@@ -25,7 +25,7 @@ const (
 const patience = 30 * time.Second
 
 // Relay is the mock. A test plays the host with Begin, EndTurn and Release, and the people with
-// Watch, Take, LetGo and Send.
+// Watch, Look, Take, Send, HandBack, Leave and Continue.
 type Relay struct {
 	URL string
 	t   testing.TB
@@ -63,7 +63,7 @@ type turn struct {
 // New starts a relay on loopback, with no turn bound and no model.
 func New(t testing.TB) *Relay {
 	r := &Relay{t: t, changed: make(chan struct{}), sessions: map[string]*session{}, faults: map[string][]int{}, requests: map[string]int{}}
-	r.seqs = map[string]int64{}
+	r.seqs, r.open = map[string]int64{}, map[string]bool{}
 	r.newSession()
 	server := httptest.NewServer(http.HandlerFunc(r.serve))
 	t.Cleanup(server.Close)
