@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/fence"
@@ -34,7 +35,11 @@ func (n firstNet) judge(ctx context.Context, tab *chrome.Tab, a *attempt) (*card
 	earlier := n.earlier(a)
 	var k *card
 	trusted := n.sites.isTrusted(a.evidence.URL)
-	switch verdict := guard.Before(a.evidence); {
+	a.evidence.Breaks = a.step.Action == api.Type && strings.ContainsAny(a.step.Typed(), "\r\n")
+	a.evidence.Socket, a.evidence.Posts = tab.Channels()
+	switch verdict, owners := guard.Before(a.evidence), guard.AskBefore(n.sites.policy.AskBefore, a.evidence); {
+	case owners.Pause && (a.step.Action != api.Upload || trusted):
+		k = irreversibleCard(owners, a.evidence.URL)
 	case a.step.Action == api.Upload && !trusted:
 		k = newCard(api.Uploading, uploadQuestion(a.step.AllFiles()))
 	case verdict.Pause && !trusted:

@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/internal/browser/tabs"
 	"github.com/roombrowser/roombrowser/internal/consent"
+	facts "github.com/roombrowser/roombrowser/internal/judge/card"
 	"github.com/roombrowser/roombrowser/internal/judge/guard"
 )
 
@@ -33,6 +35,8 @@ type wire struct {
 	pages     *pages
 	questions *questions
 	news      *news
+
+	habits habits
 
 	mu      sync.Mutex
 	watched watched
@@ -133,6 +137,13 @@ func (w *wire) causeOf(request *chrome.Request) *attempt {
 	return pagesOwn(request.Tab, state.Driver)
 }
 
+// isPagesOwn reports whether no person and no procedure is behind a request that no step answers for.
+func (w *wire) isPagesOwn(request *chrome.Request) bool {
+	now, state := w.now(), w.questions.now()
+	personsTurn := state.Driver != consent.Agent || state.Has(func(q consent.Question) bool { return !q.IsApproval() })
+	return !request.Redirected && !personsTurn && (!now.isOn() || !now.ordered)
+}
+
 // request decides whether a request leaves, fails or waits for the owner.
 func (w *wire) request(request *chrome.Request) {
 	a := w.causeOf(request) // first, since looking a name up may outlast the step
@@ -154,18 +165,18 @@ func (w *wire) request(request *chrome.Request) {
 // judge returns the card of a request that needs the owner, or nil.
 func (w *wire) judge(a *attempt, request *chrome.Request) (k *card) {
 	if a == nil {
+		if w.isPagesOwn(request) {
+			w.habits.learn(request)
+		}
 		return nil
-	}
-	sent := guard.Request{
-		Method: request.Method, Override: request.Override, URL: request.URL, ContentType: request.ContentType, Body: request.Body,
-		Navigation: request.Document, Beacon: request.Beacon,
 	}
 	var leaving string
 	if request.Followed {
 		leaving = w.sites.foreign(request.URL)
 	}
 	page := cmp.Or(a.evidence.URL, request.Tab.Now().URL)
-	switch verdict := guard.Wire(a.evidence, sent, w.sites.policy.Strict); {
+	sent, verdict := w.habits.judge(a, request, w.sites.policy.Strict)
+	switch {
 	case verdict.Pause && !w.sites.isTrusted(page):
 		k = irreversibleCard(verdict, page)
 	case leaving != "":
@@ -174,6 +185,7 @@ func (w *wire) judge(a *attempt, request *chrome.Request) (k *card) {
 		return nil
 	}
 	k.question.Site, k.Request = leaving, guard.Describe(sent)
+	k.Requests = []watch.Request{facts.Request(a.evidence, sent)}
 	return k.about(a, request.Tab)
 }
 
@@ -188,8 +200,9 @@ func (w *wire) confirm(tab *chrome.Tab, message string) (accepted bool) {
 		a = pagesOwn(tab, state.Driver)
 		a.step = api.Step{Action: api.Dialog, Accept: new(true)}
 	}
-	asks := guard.Before(guard.Step{Action: api.Dialog, URL: address, Control: guard.Control{Role: "button", Name: "OK", Dialog: message}})
-	k := irreversibleCard(guard.Verdict{Why: "the page asks for confirmation", Harm: asks.Harm, Like: asks.Like}, address).about(a, tab)
+	asks := a.evidence
+	asks.URL = address
+	k := irreversibleCard(guard.Confirm(asks, message), address).about(a, tab)
 	k.message = message
 	h := &hold{card: k, confirm: tab}
 	w.hold(h)

@@ -2,6 +2,12 @@
 // What the guard is told about the control that a step acts on. The fields are those of guard.Control.
 
 const mostFields = 60;
+const mostItems = 20;
+const longestItem = 300;
+const longestDialog = 2000;
+/** The owner can read a value whole, up to as much as is kept of a request. */
+const longestEvidence = 65536;
+const forgeryTokens = ['csrf', 'xsrf', 'nonce', '_token', 'verificationtoken'].map((name) => `:is(meta, input[type=hidden])[name*=${name} i]`).join();
 
 /** @param {Element} control */
 function evidenceOf(control) {
@@ -16,10 +22,102 @@ function evidenceOf(control) {
     type: control instanceof HTMLInputElement || control instanceof HTMLButtonElement ? control.type : '',
     popup: opensSomething(control),
     form: form && formEvidence(form, submits ? control : null, hide),
-    dialog: dialog ? hide(clip(textOf(dialog, 500), 500)) : '',
+    dialog: dialog ? hide(clip(textOf(dialog, longestDialog), longestDialog)) : '',
     row: row ? hide(clip(textOf(row, 200), 200)) : '',
     heading: headingAbove(control),
+    around: surroundingsOf(control),
+    staged: isStaged(control, form),
+    code: [...document.querySelectorAll(`${codeEditors}, .cm-editor, .xterm`)].slice(0, mostItems).some(isShown),
+    signs: !!document.querySelector(forgeryTokens),
+    items: itemsOf(control, row, dialog).map(hide),
+    edits: editsAround(form, dialog, hide),
   };
+}
+
+/** @param {Element} control */
+function surroundingsOf(control) {
+  const names = [];
+  for (let above = parentOf(control); above && above !== document.body && names.length < 8; above = parentOf(above)) {
+    names.push(clip(tidy(`${above.localName === 'nav' ? 'navigation' : attribute(above, 'role')} ${attribute(above, 'id')} ${attribute(above, 'class')}`), 100));
+  }
+  return tidy(names.join(' '));
+}
+
+/** Whether a choice waits for a button: its form's, or the one beside it. @param {Element} control @param {HTMLFormElement | null} form */
+function isStaged(control, form) {
+  return control instanceof HTMLSelectElement && (!!(form && submitterOf(form)) || !!control.nextElementSibling?.matches('button, [type=button], [type=submit]'));
+}
+
+/** What the latest step outside a dialog or menu was about. The "Yes" of the dialog that it opened is about the same. @type {string[]} */
+let latestItems = [];
+
+/** @param {Element} control @param {Element | null} row @param {Element | null} dialog */
+function itemsOf(control, row, dialog) {
+  if (dialog || nearest(control, '[role=menu]')) return latestItems;
+  const own = row && !nearest(row, 'nav, [role=toolbar], [role=tablist], [role=menubar], thead') && !control.matches(fields) ? itemText(row) : '';
+  const all = own && own !== textOf(control, longestItem) ? [own] : tickedRows().map(itemText).filter(Boolean);
+  latestItems = all.length > mostItems ? [...all.slice(0, mostItems), `and ${all.length - mostItems} more`] : all;
+  return latestItems;
+}
+
+/** A row's words without those of its tools. @param {Element} row */
+function itemText(row) {
+  const tools = 'button, [role=button], [class*=actions], [class*=screen-reader], [class*=sr-only], [class*=visually-hidden], label:has([type=checkbox])';
+  return clip(textOf(row, longestItem, tools), longestItem);
+}
+
+const rowTicks = ':is(tr, [role=row]) > :first-child:not([scope=col]) [type=checkbox]';
+
+/** The rows of a list that a bulk action would take. */
+function tickedRows() {
+  const ticks = document.querySelectorAll(`${rowTicks}:checked, :is(tr, [role=row])[aria-selected=true]`);
+  return [...new Set([...ticks].map((tick) => tick.closest(`${rows}, li`)))].flatMap((row) => (row && !row.closest('thead, tfoot') && isShown(row) ? [row] : []));
+}
+
+const editables = `${fields}, [contenteditable=true], [contenteditable=""]`;
+
+/**
+ * What each field held when a step, or a person, first came near it. Pages that scripts draw have no default values.
+ * @type {Map<HTMLInputElement, {value: string, dialog: Element | null}>}
+ */
+const firstValues = new Map();
+let firstValuesAt = '';
+
+/** @param {HTMLInputElement} field */
+function shownValue(field) {
+  if (/^(checkbox|radio)$/.test(field.type)) return field.checked ? 'on' : 'off';
+  return isSecret(field) ? field.value : heldBy(field, longestEvidence);
+}
+
+/** A dialog that opens again, and the next route of an application, are about another record. @param {Element | null} dialog */
+function noteFirstValues(dialog) {
+  if (firstValuesAt !== location.href) firstValues.clear();
+  firstValuesAt = location.href;
+  for (const [field, first] of firstValues) {
+    if (!field.isConnected || (first.dialog && !isShown(first.dialog))) firstValues.delete(field);
+  }
+  for (const field of /** @type {HTMLInputElement[]} */ ([...(dialog ?? document).querySelectorAll(editables)].slice(0, 10 * mostFields))) {
+    if (!firstValues.has(field) && roleOf(field) !== 'button' && (dialog || isShown(field))) firstValues.set(field, { value: shownValue(field), dialog });
+  }
+}
+addEventListener('focusin', (event) => {
+  const [field] = event.composedPath();
+  if (field instanceof Element && field.matches(editables) && !firstValues.has(/** @type {HTMLInputElement} */ (field))) noteFirstValues(dialogAround(field));
+}, true);
+
+/** @param {HTMLFormElement | null} form @param {Element | null} dialog @param {(text: string) => string} hide */
+function editsAround(form, dialog, hide) {
+  noteFirstValues(dialog);
+  const edits = [];
+  for (const [field, first] of firstValues) {
+    if (edits.length === mostFields || (form ? formOf(field) !== form : first.dialog !== dialog)) continue;
+    const now = shownValue(field);
+    if (now === first.value || (field.type === 'radio' && !field.checked)) continue;
+    const secret = isSecret(field);
+    const [from, to] = [first.value, now].map((value) => (secret ? '' : clip(hide(value), longestEvidence)));
+    edits.push({ name: hide(nameOf(field, roleOf(field))), key: attribute(field, 'name') || field.id, type: field.type ?? 'textarea', from, to, secret, picks: field.matches(rowTicks) });
+  }
+  return edits;
 }
 
 /** @param {Element} control */
@@ -86,8 +184,8 @@ function formEvidence(form, submitter, hide) {
     const secret = isSecret(field);
     const drawn = drawnFor(field);
     if (drawn) return { name: nameOf(drawn, 'combobox'), type: 'select-one', value: hide(clip(textOf(drawn, longestValue, nestedLists), longestValue)), secret };
-    const value = /^(checkbox|radio)$/.test(field.type) ? (field.checked ? 'on' : 'off') : secret ? '' : heldBy(field, longestValue);
-    return { name: nameOf(field, roleOf(field)), type: field.type, value: hide(clip(value, longestValue)), secret };
+    const value = /^(checkbox|radio)$/.test(field.type) ? (field.checked ? 'on' : 'off') : secret ? '' : heldBy(field, longestEvidence);
+    return { name: nameOf(field, roleOf(field)), key: field.name, type: field.type, value: clip(hide(value), longestEvidence), secret };
   };
   const seen = membersOf(form).filter((field) => field.type !== 'radio' || field.checked).slice(0, 5 * mostFields).filter((field) => isSeen(field) || drawnFor(field));
   return {

@@ -75,6 +75,7 @@ type Permission struct {
 	Scope   Scope     `json:"scope"`
 	Given   time.Time `json:"given"`
 	Expires time.Time `json:"expires,omitzero"` // zero for one that ends with its run
+	Run     string    `json:"run,omitempty"`    // in a list, that run
 }
 
 // Covers reports whether the permission stands for that change at that time.

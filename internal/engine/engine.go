@@ -22,6 +22,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/engine/home"
 	"github.com/roombrowser/roombrowser/internal/engine/link"
 	"github.com/roombrowser/roombrowser/internal/engine/member"
+	"github.com/roombrowser/roombrowser/internal/engine/permission"
 	"github.com/roombrowser/roombrowser/internal/front/mcp"
 )
 
@@ -44,6 +45,7 @@ type Engine struct {
 	socket, network net.Listener
 	door            door
 	members         *member.Store
+	stored          *permission.Store
 	live            *live.Server
 	mcp             *mcp.HTTP
 	apps            app.Apps
@@ -68,6 +70,7 @@ func Start(claim *link.Claim, config Config) (_ *Engine, err error) {
 	if e.members, err = member.Open(e.home.Members()); err != nil {
 		return nil, err
 	}
+	e.stored = permission.At(e.home.Permissions())
 	if e.network, err = listen(e.home, config.Listen, e.log); err != nil {
 		return nil, err
 	}

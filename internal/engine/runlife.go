@@ -44,6 +44,8 @@ func (e *Engine) hold(j *journal.Journal) *held {
 		Browser:   h.lease.browser,
 		Forbidden: e.offLimits.forbids,
 		Log:       e.log,
+
+		Permissions: e.stored,
 		Notify: func(event api.Event) {
 			e.visit(h, event.Origin)
 			e.events.publish(event)

@@ -28,6 +28,9 @@ type Config struct {
 
 	// Records gives the links to what the run with that token left when it closed, or "".
 	Records func(liveToken string) (replay, guide string)
+
+	// Permissions, if set, lets members list and revoke theirs.
+	Permissions Permissions
 }
 
 // Server serves /live/… and /invite/…. Whoever mounts it checks Host and Origin.
@@ -53,6 +56,7 @@ func New(config Config) *Server {
 	s.mux.HandleFunc("GET /live/runs.json", s.listRuns)
 	s.mux.HandleFunc("GET /invite/{code}", s.invitationPage)
 	s.mux.HandleFunc("POST /invite/{code}", s.redeem)
+	s.mountPermissions()
 	mountAssets(s.mux)
 	return s
 }

@@ -17,6 +17,8 @@ type Setup struct {
 	Script string // runs in our isolated world of every document, before the page's own scripts
 	Hooks  string // then runs in the page's world
 	Events Events // nil for a tab that nothing watches
+
+	NoSockets []string // URL patterns to which no websocket opens
 }
 
 // Events is told what happens in a tab. Except for Request and Downloaded, its methods
@@ -61,6 +63,8 @@ func (t *Tab) prepare(s *Session) *Reply {
 	Send(s, network.Enable, network.EnableParams{
 		MaxTotalBufferSize: new(int64(responseBuffer)), MaxResourceBufferSize: new(int64(responseBuffer / 8)), MaxPostDataSize: new(int64(1)),
 	})
+	t.closeSockets(s)
+	t.followChannels(s)
 	t.emulate(s)
 	if s == t.session {
 		On(s, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.end(true) })

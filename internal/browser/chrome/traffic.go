@@ -43,6 +43,7 @@ type traffic struct {
 	pending     map[requestID]*activity
 	recent      map[string]*activity // by address, the requests that ended within pollGap
 	lastFailure string
+	channels    channels
 }
 
 // activity is something under way that may change the page.

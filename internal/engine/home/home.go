@@ -44,6 +44,9 @@ func (h Home) Crashes() string { return h.join("engine", "crash.log") }
 // Members is the folder of the members' invitations, keys and tokens.
 func (h Home) Members() string { return h.join("members") }
 
+// Permissions is the file of the members' permissions that outlast a run.
+func (h Home) Permissions() string { return h.join("permissions.json") }
+
 // Profiles is the folder that has a folder of Chrome profiles for each member.
 func (h Home) Profiles() string { return h.join("profiles") }
 

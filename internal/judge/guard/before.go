@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
@@ -19,11 +20,19 @@ func Before(s Step) Verdict {
 func before(s Step) Verdict {
 	switch s.Action {
 	case api.Click:
-		return beforeClick(s.Control)
+		if s.runsOnClick() {
+			return pause(execute)
+		}
+		if v := beforeClick(s.Control); v.Pause || !s.savesBySocket() {
+			return v
+		}
+		return pause(cmp.Or(s.Control.meaning().harm, writes))
 	case api.Press:
 		return beforeKey(s)
 	case api.Select:
-		return beforeChoice(s.Option)
+		if !s.Control.Staged {
+			return beforeChoice(s.Option)
+		}
 	case api.Drag:
 		if drop := readProse(s.Drop.Name); !s.Drop.isItem() && (drop.hits.Has(bin) || s.Drop.meaning().class == destroy) {
 			return pause(destroy)
@@ -38,11 +47,16 @@ func before(s Step) Verdict {
 
 // resolved turns every way of pressing a control into a click on it.
 func (s Step) resolved() Step {
+	if s.Action == api.Type && s.Breaks && s.Control.isTerminal() {
+		s.Key = "Enter"
+	}
 	key, modified := s.key()
 	switch {
 	case s.Action == api.DoubleClick:
 		s.Action = api.Click
 	case s.Action != api.Press && (s.Action != api.Type || s.Key == ""):
+	case s.runsCode():
+		s.Action = api.Press
 	case key == "enter" && s.Submitter.Role != "" && s.Control.Tag != "textarea" && (s.Submitter.meaning().class != unclear || !s.Control.sendsOnEnter()):
 		s.Action, s.Control = api.Click, s.Submitter
 	case (key == "enter" || key == "space") && !modified && !s.Control.takesText() && s.Control.Role != "":
@@ -74,13 +88,16 @@ func beforeClick(c Control) Verdict {
 	}
 	m := c.meaning()
 	if c.Href != "" { // a link shows a page, unless its address says the same as its name and that is not a file's
-		if target := readRequest(Request{Method: http.MethodGet, URL: c.Href}); m.is(destroy, cut) && target.class == m.class && !strings.Contains(c.Name, ".") {
+		if target := readRequest(Request{Method: http.MethodGet, URL: c.Href}); m.is(destroy, cut) && target.class == m.class && !strings.Contains(c.Name, ".") && !c.onlyAsks(target) {
 			return pause(m.harm)
 		}
 		return Verdict{}
 	}
 	if m.isClear() {
 		return pause(m.harm)
+	}
+	if command := c.chosenCommand(); command != "" {
+		return beforeChoice(command)
 	}
 	if q := c.asked(); q.harm != "" && (m.is(assent, generic) || m.is(writes) && q.direct) {
 		return pause(q.harm)
@@ -107,6 +124,8 @@ func beforeChoice(option string) Verdict {
 func beforeKey(s Step) Verdict {
 	c := s.Control
 	switch key, modified := s.key(); {
+	case s.runsCode():
+		return pause(execute)
 	case (key == "delete" || key == "backspace" && modified) && !c.takesText():
 		return pause(destroy)
 	case key != "enter" || !c.takesText():

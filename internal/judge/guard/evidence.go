@@ -9,10 +9,14 @@ type Step struct {
 	Action  string // an api action, or "person" for the input of a member who is not the owner
 	Key     string // of a press; "Enter" too for typed text that holds a newline
 	Option  string // of a select
+	Breaks  bool   // the typed text holds a line break
 	URL     string // of the page
 	Title   string
 	Control Control // what gets the input; zero if nothing does
 	Drop    Control // where a drag ends
+
+	// Socket says that the page has sent on a websocket, and Posts that its scripts have sent a request other than a GET.
+	Socket, Posts bool
 
 	// Submitter is the button that Enter in Control would press, if Control is a field of a form.
 	Submitter Control
@@ -34,7 +38,9 @@ type Control struct {
 	Heading string `json:"heading"`
 
 	Around string   `json:"around,omitempty"` // the ids, classes and roles of what holds it, from the nearest
+	Staged bool     `json:"staged,omitempty"` // it is a list whose choice waits for a button
 	Code   bool     `json:"code,omitempty"`   // the page shows an editor of code
+	Signs  bool     `json:"signs,omitempty"`  // the page holds a token against forgery
 	Items  []string `json:"items,omitempty"`  // the text of the rows that it acts on: its own, else those that are selected
 	Edits  []Edit   `json:"edits,omitempty"`  // of its form or dialog, else of the page
 }
@@ -47,6 +53,7 @@ type Edit struct {
 	From   string `json:"from"`
 	To     string `json:"to"`
 	Secret bool   `json:"secret,omitempty"`
+	Picks  bool   `json:"picks,omitempty"` // it is the tick that selects a row
 }
 
 // Form is the form that a control belongs to.
@@ -74,7 +81,8 @@ type Request struct {
 	Body        string // its first 64 KiB
 	Navigation  bool   // it loads a document, as a form does
 	Beacon      bool   // sendBeacon, a ping or a report
-	Habitual    bool   // the page has sent the like by itself before: see Habits
+	Habit       Habit
+	After       string // the address of an earlier request of the step that needed the owner
 }
 
 // Verdict is a judgement.

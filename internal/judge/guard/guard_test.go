@@ -220,7 +220,7 @@ func TestDescribe(t *testing.T) {
 func TestVocabulariesUseOnlyKnownClasses(t *testing.T) {
 	known := slices.Concat(verbs, []string{
 		noun, told, generic, cancels, closes, final, joins, vague, scope, onward, cookies, meta, part, basket, draft, adjusts, finalises, view, deal, standing, access, topic, not, unsaid, and,
-		warning, doubt, chat, letter, bin, goods, ambient, paging, opener, alarming,
+		warning, doubt, chat, letter, bin, goods, ambient, paging, opener, alarming, commits, begins, runs, rights, program, terminal, notebook,
 	})
 	for _, class := range slices.Concat(prose().Classes(), code().Classes(), markup().Classes()) {
 		if !slices.Contains(known, class) {

@@ -16,8 +16,12 @@ import (
 // keeps what it has read when it meets an error.
 type parameter struct {
 	name, value string
-	depth       int // how many JSON objects lie between it and the outermost one
+	depth       int    // how many JSON objects lie between it and the outermost one
+	within      string // the names of those, each followed by a dot
+	holds       bool   // it is an object or array with members
 }
+
+func (p parameter) path() string { return p.within + p.name }
 
 type parameters []parameter
 
@@ -60,6 +64,20 @@ func bodyParameters(contentType, body string) parameters {
 	return formParameters(body)
 }
 
+var formStart = regexp.MustCompile(`^[^\s=&<{]+=`)
+
+// isOpaque reports whether the request has a body without named values: text, XML or bytes.
+func (r Request) isOpaque() bool {
+	body := strings.TrimSpace(r.Body)
+	switch {
+	case body == "" || body == "{}" || formStart.MatchString(body):
+		return false
+	case body[0] == '{' || body[0] == '[' || strings.HasPrefix(r.ContentType, "multipart/form-data"):
+		return len(bodyParameters(r.ContentType, body)) == 0
+	}
+	return true
+}
+
 // formParameters keeps the order, and the pairs with a semicolon, which url.ParseQuery would not.
 func formParameters(encoded string) parameters {
 	var found parameters
@@ -95,7 +113,7 @@ func multipartParameters(body, boundary string) parameters {
 func jsonParameters(body string) parameters {
 	type level struct {
 		isObject, hasName bool
-		name              string
+		name, within      string
 	}
 	var found parameters
 	levels, depth := []level{{}}, -1
@@ -120,9 +138,13 @@ func jsonParameters(body string) parameters {
 			continue
 		}
 		top.hasName = false
-		p := parameter{name: top.name, depth: max(depth, 0)}
+		p := parameter{name: top.name, depth: max(depth, 0), within: top.within}
 		if delimiter != 0 {
-			levels = append(levels, level{isObject: delimiter == '{', name: top.name})
+			inner := level{isObject: delimiter == '{', name: top.name, within: top.within}
+			if inner.isObject && p.name != "" && len(p.within)+len(p.name) < maxIdentifier {
+				inner.within += p.name + "."
+			}
+			levels, p.holds = append(levels, inner), decoder.More()
 		} else if token != nil {
 			p.value = fmt.Sprint(token)
 		}

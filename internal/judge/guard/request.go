@@ -20,6 +20,8 @@ type reading struct {
 	rehearses bool // a parameter says that it is a preview or a draft
 	signed    bool // its query has a token against forgery
 	aimed     bool // its query names a record
+
+	keeps string // arrangement or preference, if it holds only the state of the interface
 }
 
 // source is the part of a request that its meaning comes from.
@@ -45,6 +47,7 @@ var (
 	commandKey  = regexp.MustCompile(`(?i)^_*(\w+_)?(action\d?|act|do|op|cmd|command|method|method_?name|task|operation|operation_?name|intent|fn|func|function|call|mode|route|r|event|event_?target)$`)
 	buttonKey   = regexp.MustCompile(`(?i)^_?(delete|del|destroy|drop|truncate|purge|kill)$`)
 	forgeryKey  = regexp.MustCompile(`(?i)csrf|xsrf|nonce|token|sectok|sesskey|^confirm(ed)?$`)
+	sessionKey  = regexp.MustCompile(`(?i)token|sess`)
 	recordKey   = regexp.MustCompile(`(?i)^(\w*_)?(id|ids|uid|del|delete|remove)(\[\d*\])?$`)
 	trialKey    = regexp.MustCompile(`(?i)preview|^_?(is_?)?draft$|^dry_?run$`)
 )
@@ -64,18 +67,28 @@ func readRequest(r Request) reading {
 	}
 	query, body := formParameters(u.RawQuery), bodyParameters(r.ContentType, r.Body)
 	all := slices.Concat(query, body)
-	sent.signed, sent.aimed = query.has(forgeryKey), query.has(recordKey)
+	sent.signed, sent.aimed = slices.ContainsFunc(query, parameter.signs), query.has(recordKey)
 	sent.rehearses = slices.ContainsFunc(all, func(p parameter) bool { return trialKey.MatchString(p.name) && p.isOn() || p.value == "preview" })
 	sent.override(r.Override, all)
 
 	sent.meaning = readPath(u.Path, r.isSafe())
 	sent.readCommands(all)
 	if !r.isSafe() {
+		sent.keeps = readState([]string{u.Path, sent.operation}, body)
 		sent.readShape(body)
 		sent.readStatements(all)
 		sent.readMethod()
+		sent.readStanding(body)
 	}
 	return sent
+}
+
+// pagingToken names the tokens that only say where a listing goes on.
+var pagingToken = regexp.MustCompile(`(?i)page|next|prev|continu|cursor|sync`)
+
+// signs reports whether the parameter is a token against forgery.
+func (p parameter) signs() bool {
+	return forgeryKey.MatchString(p.name) && !pagingToken.MatchString(p.name) && p.isOn()
 }
 
 // override applies the ways in which a POST stands in for another method.
@@ -102,6 +115,9 @@ func (sent *reading) readCommands(all parameters) {
 			continue
 		}
 		m := readIdentifier(command)
+		if strings.HasPrefix(command, "/") {
+			m = readPath(command, sent.method == http.MethodGet)
+		}
 		if strings.EqualFold(command, "cancel") {
 			m = meaning{class: refusal}
 		}
@@ -198,6 +214,20 @@ func (sent *reading) readMethod() {
 		sent.source = fromParameters
 	case !sent.is(ambient):
 		sent.class, sent.source = writes, fromMethod
+	}
+}
+
+var (
+	standingKey = regexp.MustCompile(`(?i)^(\w+_)?(status|state|visibility)$`)
+	standings   = map[string]string{"publish": publish, "published": publish, "public": publish, "trash": destroy, "trashed": destroy, "deleted": destroy}
+)
+
+// readStanding names the harm of a write that gives its record a standing such as "published".
+func (sent *reading) readStanding(body parameters) {
+	for _, p := range body {
+		if harm := standings[strings.ToLower(p.value)]; harm != "" && p.depth <= 1 && sent.is(writes) && sent.harm == "" && standingKey.MatchString(p.name) {
+			sent.harm = harm
+		}
 	}
 }
 

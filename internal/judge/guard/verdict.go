@@ -44,10 +44,15 @@ func Confirm(s Step, message string) Verdict {
 
 // about says which later steps are like the one that paused. r is nil if no request is known.
 func (v Verdict) about(s Step, r *Request) Verdict {
+	if v.Pause && !v.Harm.Graver(api.HarmSave) && s.Action != api.Select && s.Control.changesRights() {
+		v = pause(grant)
+	}
 	switch scopes := v.Harm.Scopes(); {
 	case !v.Pause || len(scopes) == 1:
 	case !slices.Contains(scopes, api.Always):
 		v.Like = s.wording()
+	case r == nil && s.Action == api.Click && s.savesBySocket() && s.wording() != "":
+		v.Like = "websocket: " + s.wording()
 	case r != nil && v != pause(warning):
 		v.Like = Shape(s.URL, *r)
 	}
@@ -64,6 +69,9 @@ const questionWords = 12
 // A "Yes" says nothing without its question, nor an "Apply" without its choice.
 func (s Step) wording() string {
 	c := s.Control
+	if s.Action == api.Press && s.runsCode() { // a cell is named after what it holds
+		return map[bool]string{true: "a line in a terminal", false: "a key in an editor of code"}[c.isTerminal()]
+	}
 	text := plainWords(c.Name, maxProse)
 	if text == "" {
 		text = plainWords(c.Hints, questionWords)
@@ -77,6 +85,8 @@ func (s Step) wording() string {
 		return "drag to " + plainWords(s.Drop.Name, maxProse)
 	case s.Action == api.Press:
 		return strings.ToLower(s.Key) + " in " + text
+	case c.chosenCommand() != "":
+		return text + ": " + plainWords(c.chosenCommand(), maxProse)
 	case readName(c.Name).isClear():
 		return text
 	case c.Dialog != "":

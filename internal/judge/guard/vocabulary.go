@@ -38,6 +38,9 @@ const (
 	joins     = "joins"     // beside marks: it pays where a price is near, as "Subscribe" does
 	vague     = "vague"     // beside looks or refusal: its object may make it a command, as in "Select plan"
 	onward    = "onward"    // beside looks: it turns a page, or ends a wizard
+	commits   = "commits"   // beside writes: it stores what was edited, as "Save" does
+	begins    = "begins"    // beside writes: a link of this name shows an empty form, as "Add new" does
+	runs      = "runs"      // beside writes: with a program, it runs that
 	assent    = "assent"
 	refusal   = "refusal"
 	looks     = "looks" // only shows something
@@ -47,6 +50,9 @@ const (
 	deal     = "deal"     // an order, a booking
 	standing = "standing" // an account, a plan
 	access   = "access"   // a member, a key
+	rights   = "rights"   // what a field sets if it changes who may do what
+	program  = "program"  // a cell, a script
+	terminal = "terminal" // a field whose lines are run
 	topic    = "topic"    // names a place to go to
 	scope    = "scope"    // names one if it comes first: "All mail"
 	meta     = "meta"     // after a verb, something about it: "Publish options"
@@ -70,6 +76,10 @@ const (
 
 	opener   = "opener"
 	alarming = "alarming"
+	notebook = "notebook"
+
+	arrangement = "arrangement" // of an interface: its panels and columns
+	preference  = "preference"  // may be that, or a setting that matters
 
 	unclear = "unclear" // no class: the evidence is thin
 )
@@ -81,6 +91,8 @@ var (
 	prose  = load("en", "zh", "ja", "vi", "es", "fr", "de")
 	code   = load("code")
 	markup = load("markup")
+
+	interfaceWords = load("interface")
 )
 
 func load(names ...string) func() *words.Vocabulary {

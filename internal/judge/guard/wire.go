@@ -76,19 +76,6 @@ func (s Step) meaningOfKey() meaning {
 	return meaning{class: unclear} // a shortcut
 }
 
-// judgeGet pauses the few GETs that act. Most addresses with "delete" in them show a form that
-// asks first; one that acts carries a token against forgery, or names its victim in the query.
-func judgeGet(s Step, said meaning, r Request, sent reading) Verdict {
-	if !sent.isClear() || sent.harm == pay || sent.harm == send && !said.isClear() {
-		return Verdict{}
-	}
-	byScript := !r.Navigation && !s.Control.opens() && (said.harm == sent.harm || said.is(unclear, assent, generic) && sent.harm == destroy)
-	if byScript || sent.signed || sent.aimed && sent.harm == destroy && !s.Control.opens() {
-		return pause(sent.harm)
-	}
-	return Verdict{}
-}
-
 func judgeChange(s Step, said meaning, r Request, sent reading) Verdict {
 	switch {
 	case sent.isClear() && !isExcused(said, r, sent):
@@ -97,8 +84,15 @@ func judgeChange(s Step, said meaning, r Request, sent reading) Verdict {
 		return Verdict{}
 	case sent.harm == pay && !said.is(refusal):
 		return pause(pay)
-	case r.Navigation && isHarmlessForm(s, said, sent), !r.Navigation && isHarmlessCall(s, said, r, sent):
+	case r.Navigation && isHarmlessForm(s, said, sent), !r.Navigation && (isHarmlessCall(s, said, r, sent) || isPagesOwn(s, said, r, sent)):
 		return Verdict{}
+	}
+	return pauseFor(said, sent)
+}
+
+// pauseFor names the harm of a request that is not clear by itself.
+func pauseFor(said meaning, sent reading) Verdict {
+	switch {
 	case said.harm != "":
 		return pause(said.harm)
 	case sent.harm != "":
@@ -137,7 +131,7 @@ func isHarmlessForm(s Step, said meaning, sent reading) bool {
 
 func isHarmlessCall(s Step, said meaning, r Request, sent reading) bool {
 	c := s.Control
-	commands := said.is(writes, assent) || said.isClear()
+	commands := said.commands()
 	opens := s.Action == api.Click && c.opens()
 	switch {
 	case said.is(marks):

@@ -18,6 +18,9 @@ func harmful(harm string) meaning { return meaning{harm, harm} }
 
 func (m meaning) isClear() bool { return m.harm != "" && m.class == m.harm }
 
+// commands reports whether a control of this meaning is pressed to change something.
+func (m meaning) commands() bool { return m.is(writes, assent) || m.isClear() }
+
 func (m meaning) is(classes ...string) bool { return slices.Contains(classes, m.class) }
 
 // rank orders meanings by how much they call for a pause.

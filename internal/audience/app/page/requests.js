@@ -13,3 +13,11 @@ export async function fetchRecords() {
 export async function postFiles(_files) {
   return 'A chat cannot carry files to the page. Press "Open in your browser" at the top, and choose it there.';
 }
+
+/**
+ * @param {string} [_revoke]
+ * @returns {Promise<undefined>} nothing: the App's key is good for one run, and permissions are the member's
+ */
+export async function fetchPermissions(_revoke) {
+  return undefined;
+}

@@ -3,6 +3,7 @@
 import { nameTab } from './attention.js';
 import { byId, changeDetector, counted, make, setText } from './dom.js';
 import { canStoreKey, storedKey, storeKey, withKey } from './key.js';
+import { showPermissions } from './permissions.js';
 
 /**
  * @typedef {object} Run
@@ -78,6 +79,7 @@ function fetchRuns() {
 async function showRuns(goOn) {
   setTimeout(showRuns, refreshMs, goOn);
   const answer = await fetchRuns();
+  if (answer?.member) void showPermissions();
   const { member, runs = [] } = answer ?? {};
   const waiting = runs.filter((run) => run.pause);
   const [likely, other] = waiting.length ? waiting : runs;

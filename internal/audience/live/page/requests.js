@@ -8,6 +8,15 @@ export function fetchRecords() {
 }
 
 /**
+ * @param {string} [revoke] the id of one to end first, or '' for all
+ * @returns {Promise<{permissions?: import('./permissions.js').Permission[], reason?: string} | undefined>} nothing without the engine
+ */
+export function fetchPermissions(revoke) {
+  const address = new URL(revoke === undefined ? '../permissions.json' : `../permissions.json?${new URLSearchParams({ id: revoke })}`, import.meta.url);
+  return fetch(address, { method: revoke === undefined ? 'GET' : 'DELETE', headers: withKey() }).then((response) => response.json()).catch(() => undefined);
+}
+
+/**
  * @param {File[]} files
  * @returns {Promise<string>} what went wrong, if anything did
  */

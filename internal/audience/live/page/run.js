@@ -7,6 +7,7 @@ import { showRecords } from './ended.js';
 import { forwardKeyboard } from './keyboard.js';
 import { tellOutcome } from './outcomes.js';
 import { peoplePanel } from './people.js';
+import { permissionsPanel } from './permissions.js';
 import { filePicker, optionsPicker, valuePicker } from './pickers.js';
 import { forwardPointer } from './pointer.js';
 import { mergeDoublePresses } from './presses.js';
@@ -40,7 +41,7 @@ const send = connect({
 });
 
 const parts = [
-  showScreen, controlBar(send), questionCard(send), peoplePanel(send), showRecords,
+  showScreen, controlBar(send), questionCard(send), peoplePanel(send), permissionsPanel, showRecords,
   dialogPrompt(send), optionsPicker(send), valuePicker(send), filePicker(send, postFiles),
 ];
 
