@@ -11,6 +11,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api/watch"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/internal/consent"
+	facts "github.com/roombrowser/roombrowser/internal/judge/card"
 	"github.com/roombrowser/roombrowser/internal/judge/guard"
 	"github.com/roombrowser/roombrowser/internal/record/picture"
 )
@@ -76,7 +77,7 @@ func signInCard(reason string, tab *chrome.Tab) *card {
 // secretCard hands a secret field to the owner.
 func secretCard(a *attempt, tab *chrome.Tab) *card {
 	k := newCard(api.SignIn, "This field takes a secret, which the agent may not type. Take over, fill it in, and hand back.").about(a, tab)
-	k.Control, k.Values = fence.Clip(a.plan.Control.Name, 120), nil
+	k.Control, k.Values, k.Items, k.Edits = fence.Clip(a.plan.Control.Name, 120), nil, nil, nil
 	k.question.Fit = k.Control
 	return k
 }
@@ -93,13 +94,7 @@ func (k *card) about(a *attempt, tab *chrome.Tab) *card {
 	if a.by != consent.Agent {
 		k.Control = a.by + ": " + cmp.Or(k.Control, "their input")
 	}
-	if form := a.evidence.Control.Form; form != nil {
-		for _, field := range form.Fields {
-			if !field.Secret && field.Value != "" {
-				k.Values = append(k.Values, watch.Value{Name: field.Name, Value: field.Value})
-			}
-		}
-	}
+	k.Values, k.Items, k.Edits = facts.Values(a.evidence), a.evidence.Control.Items, facts.Edits(a.evidence)
 	if a.plan != nil && a.plan.Box != (picture.Box{}) {
 		box, width, height := a.plan.Box, float64(tab.Device().Width), float64(tab.Device().Height)
 		k.Box = &watch.Box{X: box.X / width, Y: box.Y / height, Width: box.Width / width, Height: box.Height / height}
@@ -110,7 +105,9 @@ func (k *card) about(a *attempt, tab *chrome.Tab) *card {
 // complete makes a card what the owner is shown, from the cards of all that its question holds.
 func (k *card) complete(q consent.Question, scopes []api.Scope, held []*card) {
 	var requests []string
+	var sent []watch.Request
 	for _, each := range held {
+		sent = append(sent, each.Requests...)
 		if each.question.Kind == q.Kind && each.question.Change == q.Change {
 			k.Reason, k.why = each.Reason, each.why
 		}
@@ -119,10 +116,15 @@ func (k *card) complete(q consent.Question, scopes []api.Scope, held []*card) {
 		}
 	}
 	k.Kind, k.Harm, k.Scopes, k.Request = q.Kind, q.Change.Harm, scopes, strings.Join(requests, ", ")
+	if k.Requests = sent; q.Kind == api.Irreversible {
+		k.Summary = facts.Summary(k.Pause, k.attempt.evidence.Title)
+	}
 	if q.Caught && !q.Confirm && q.Kind == api.Irreversible {
 		k.Reason += " The page has tried to send it, and its request is held."
 	}
 }
+
+const mostValues = 30
 
 // details say what an approval would allow, in the site's words.
 func (k *card) details(q consent.Question) (lines []string) {
@@ -136,9 +138,14 @@ func (k *card) details(q consent.Question) (lines []string) {
 		add("Leads to", q.Site)
 	}
 	add("Step", k.Control)
+	for _, item := range k.Items {
+		add("It concerns", item)
+	}
+	for _, edit := range k.Edits[:min(len(k.Edits), mostValues)] {
+		add("Changed", facts.Change(edit))
+	}
 	add("The page asks", k.message)
 	add("Held request", k.Request)
-	const mostValues = 30
 	for _, value := range k.Values[:min(len(k.Values), mostValues)] {
 		add("Field "+fence.Quote(value.Name), value.Value)
 	}

@@ -28,6 +28,9 @@ type Config struct {
 	// Prepare, if set, is given each blank tab that the run opens, before its first page.
 	Prepare func(context.Context, *chrome.Tab) error
 
+	// NoSockets, if set, gives the URL patterns of the websockets that Forbidden would refuse.
+	NoSockets func() []string
+
 	// Permissions, if set, keeps those that outlast a run. Neither method may wait for anything but the disk.
 	Permissions interface {
 		List(member string) []api.Permission

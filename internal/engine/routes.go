@@ -18,6 +18,8 @@ func (e *Engine) routes() http.Handler {
 		Run:     func(token string) (watch.Run, bool) { return e.runs.watched(token) },
 		Runs:    func(member string) []api.RunInfo { return e.runs.list(member) },
 		Records: e.recordsOf,
+
+		Permissions: permissions{e},
 	})
 	e.mcp = mcp.Handler(remoteService{e}, e.remoteCaller)
 

@@ -45,6 +45,7 @@ func (e *Engine) hold(j *journal.Journal) *held {
 		Forbidden: e.offLimits.forbids,
 		Log:       e.log,
 
+		NoSockets:   e.offLimits.socketPatterns,
 		Permissions: e.stored,
 		Notify: func(event api.Event) {
 			e.visit(h, event.Origin)
