@@ -22,6 +22,7 @@ type attempt struct {
 	plan     *act.Plan // nil for a step without input
 	evidence guard.Step
 	entry    journal.Step // its record, for when it has happened
+	before   *shot        // the page on which it is taken
 	do       func(context.Context) error
 
 	onlyLoads bool // it loads a page or waits, so the page answers for what it sends
@@ -53,7 +54,7 @@ func pagesOwn(tab *chrome.Tab, by string) *attempt {
 
 // rest is the part of a that was held: the same step, which goes on with do.
 func (a *attempt) rest(do func(context.Context) error) *attempt {
-	rest := &attempt{id: a.id, by: a.by, step: a.step, plan: a.plan, evidence: a.evidence, entry: a.entry, do: do}
+	rest := &attempt{id: a.id, by: a.by, step: a.step, plan: a.plan, evidence: a.evidence, entry: a.entry, before: a.before, do: do}
 	rest.answered.Store(true)
 	return rest
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/internal/consent"
 	"github.com/roombrowser/roombrowser/internal/judge/guard"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
 )
 
 // answerDialog answers a dialog that needs no approval by itself. What accepting it leads to is judged like any step.
@@ -25,6 +26,7 @@ func (c *call) answerDialog(ctx context.Context, tab *chrome.Tab, step api.Step)
 		evidence.Control = guard.Control{Role: "button", Name: "OK", Dialog: dialog.Message}
 	}
 	a := newAttempt(step, nil, evidence)
+	a.entry.Dialog = &journal.Dialog{Kind: dialog.Kind, Message: oneLine(dialog.Message, 300), Typed: oneLine(step.Typed(), 80)}
 	var allowed bool
 	if before := c.wire.now(); before.dialog && !before.onlyLoads { // the dialog only interrupted the step before, which goes on now
 		if allowed = before.entry.ApprovedBy != ""; allowed {

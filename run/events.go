@@ -18,7 +18,7 @@ const startWait = 60 * time.Second
 
 var pageScripts = sync.OnceValues(func() (isolated, hooks string) {
 	isolated, hooks = view.Scripts()
-	return isolated + act.Script() + shownJS, hooks + act.Hooks()
+	return isolated + act.Script() + shownJS + beforeJS, hooks + act.Hooks()
 })
 
 // openBlank opens a tab that the run hears from.

@@ -120,9 +120,11 @@ func intentOf(step api.Step, plan *act.Plan) string {
 
 // entryOf is the record of an act, less any secret.
 func entryOf(step api.Step, plan *act.Plan) journal.Step {
-	line := cmp.Or(fence.Clip(strings.TrimSpace(step.Caption), 300), strings.TrimSpace(step.Verb().Done+" "+objectOf(step, plan)))
+	entry := journal.Step{Kind: journal.Act, Line: strings.TrimSpace(step.Verb().Done + " " + objectOf(step, plan)), Input: &step}
+	if caption := fence.Clip(strings.TrimSpace(step.Caption), 300); caption != "" {
+		entry.Line, entry.Did = caption, entry.Line
+	}
 	step.What = "" // the record names the control that it turned out to be
-	entry := journal.Step{Kind: journal.Act, Line: line, Input: &step}
 	if step.Action == api.NewTab {
 		step.Text = new(site.Redact(step.Typed()))
 	}

@@ -89,6 +89,10 @@ func (m *masks) hide(text string) string { return m.now().hide(m.reader.Secrets(
 
 func (s masking) hideIn(entry *journal.Step) {
 	entry.Line, entry.Title, entry.URL, entry.Address = s.hide(entry.Line), s.hide(entry.Title), s.hide(entry.URL), s.hide(entry.Address)
+	entry.Did, entry.BeforeTitle, entry.BeforeURL = s.hide(entry.Did), s.hide(entry.BeforeTitle), s.hide(entry.BeforeURL)
+	if d := entry.Dialog; d != nil {
+		entry.Dialog = &journal.Dialog{Kind: d.Kind, Message: s.hide(d.Message), Typed: s.hide(d.Typed)}
+	}
 }
 
 // hideAttempt keeps the made line of a step from quoting a control that is masked, or what goes into it.
@@ -97,12 +101,12 @@ func (m *masks) hideAttempt(ctx context.Context, a *attempt) {
 		secrets{m.reader.Secrets()}.learn(step.Typed(), step.Caption)
 		if text := m.reader.Secrets().Hide(step.Typed()); text != step.Typed() { // before the line cuts it short
 			without := *step
-			without.Text = &text
-			a.entry.Line = entryOf(without, a.plan).Line
+			without.Text, without.Caption = &text, ""
+			*a.entry.Made() = entryOf(without, a.plan).Line
 		}
 	}
 	s := m.now()
-	if a.plan == nil || a.plan.Control.Frame == nil || a.entry.Input.Caption != "" || !s.blackout && !s.isMasking() {
+	if a.plan == nil || a.plan.Control.Frame == nil || !s.blackout && !s.isMasking() {
 		return
 	}
 	step, control := *a.entry.Input, a.plan.Control
@@ -111,10 +115,11 @@ func (m *masks) hideAttempt(ctx context.Context, a *attempt) {
 		_ = control.Frame.Call(ctx, &masked, "isMasked", control.Handle, append([]string{}, s.Selectors...))
 	}
 	if masked {
-		a.entry.Line = step.Verb().Done + " " + hiddenText
+		*a.entry.Made() = step.Verb().Done + " " + hiddenText
 	} else if step.Text != nil { // before the line cuts it short
 		step.Text = new(s.hide(*step.Text))
-		a.entry.Line = entryOf(step, a.plan).Line
+		step.Caption = ""
+		*a.entry.Made() = entryOf(step, a.plan).Line
 	}
 }
 

@@ -78,6 +78,7 @@ func (m *members) begin(ctx context.Context, a *attempt) {
 		return
 	}
 	a.entry.By, a.entry.Control = a.by, &journal.Control{Role: control.Role, Name: control.Name}
+	m.pictures.before(ctx, a)
 	m.masks.hideAttempt(ctx, a)
 	if entry, err := m.steps.add(a.entry); err == nil {
 		a.recorded.Store(int64(entry.N))

@@ -22,6 +22,9 @@ func (qs *questions) recordPause(q consent.Question, k *card) (entry journal.Ste
 	if q.Kind == api.Asked {
 		entry.Input = &k.attempt.step
 	}
+	if control := k.attempt.control(); entry.Secret && control.Name != "" {
+		entry.Control = &journal.Control{Role: control.Role, Name: control.Name}
+	}
 	entry, _ = qs.steps.add(entry) // the pause holds whether or not it is on disk
 	qs.steps.notify(api.Event{Type: api.RunPaused, Kind: string(q.Kind), Question: q.ID})
 	return entry, entry.N > 0

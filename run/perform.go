@@ -13,6 +13,7 @@ import (
 // perform does a step that has been allowed, with the wire watched. It lets the page settle, reads it, and records the step.
 func (c *call) perform(ctx context.Context, a *attempt) error {
 	c.pictures.awaitFixed(ctx)
+	c.pictures.before(ctx, a)
 	c.masks.hideAttempt(ctx, a)
 	c.stage.clearPins()
 	c.film.announce(ctx, a)
@@ -68,6 +69,7 @@ func (c *call) conclude(ctx context.Context, a *attempt) error {
 func (c *call) record(a *attempt, shot *shot) error {
 	entry, err := c.steps.add(a.entry)
 	if a.recorded.Store(int64(entry.N)); err == nil {
+		c.pictures.keepBefore(entry.N, a)
 		c.pictures.keep(entry.N, shot)
 	}
 	if shot != nil {

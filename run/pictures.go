@@ -32,6 +32,7 @@ type pictures struct {
 	mu     sync.Mutex
 	fixed  chan struct{} // the latest shot's
 	stored chan struct{} // closes when every picture so far is in the journal
+	latest *shot         // the latest step's, if that may be in the records
 	last   []byte        // the latest that was stored; only the job that stores uses it
 }
 
@@ -39,8 +40,11 @@ type pictures struct {
 type shot struct {
 	fixed    chan struct{} // closes when the next step can no longer show in it
 	taken    chan struct{}
+	tab      *chrome.Tab
 	document int
-	secrets  int // the version of those that were known when it began
+	secrets  int  // the version of those that were known when it began
+	masks    int  // and of a procedure's masks
+	ofStep   bool // the next step may take it as the page on which it is taken
 	plan     *act.Plan
 	pinned   []picture.Mark // a procedure's
 
@@ -51,9 +55,15 @@ type shot struct {
 
 // shoot starts to take a picture of the tab.
 func (p *pictures) shoot(tab *chrome.Tab, control view.Control) *shot {
-	s := &shot{fixed: make(chan struct{}), taken: make(chan struct{}), document: tab.Now().Document, secrets: p.masks.secretsVersion()}
+	return p.begin(&shot{tab: tab}, control)
+}
+
+func (p *pictures) begin(s *shot, control view.Control) *shot {
+	tab := s.tab
+	s.fixed, s.taken, s.document, s.secrets = make(chan struct{}), make(chan struct{}), tab.Now().Document, p.masks.secretsVersion()
 	var finish func(context.Context) ([]byte, error)
-	if masking := p.masks.now(); !masking.isMasking() && !masking.blackout && !tab.Now().Blocked {
+	masking := p.masks.now()
+	if s.masks = masking.version; !masking.isMasking() && !masking.blackout && !tab.Now().Blocked {
 		finish = tab.BeginScreenshot()
 	}
 	go func() {
@@ -91,6 +101,9 @@ func (p *pictures) fix(ctx context.Context, s *shot, tab *chrome.Tab, control vi
 	var glanceErr error
 	var glancing sync.WaitGroup
 	glancing.Go(func() { glance, glanceErr = p.reader.Glance(ctx, tab, control) })
+	if s.ofStep {
+		glancing.Go(func() { watchSincePicture(ctx, tab, control) })
+	}
 	if finish != nil {
 		err = act.FreshFrame(ctx, tab)
 	} else {
@@ -117,8 +130,7 @@ func (p *pictures) shootStep(tab *chrome.Tab, plan *act.Plan) *shot {
 	if plan != nil {
 		control = plan.Control
 	}
-	s := p.shoot(tab, control)
-	s.plan = plan
+	s := p.begin(&shot{tab: tab, plan: plan, ofStep: true}, control)
 	locked(&p.mu, func() { p.fixed = s.fixed })
 	return s
 }
@@ -157,6 +169,11 @@ func (p *pictures) keep(n int, s *shot) {
 	missing := p.pages.whyUnpictured()
 	// A page that waits for the owner cannot be asked for a picture, and still looks as it did.
 	waits := missing == journal.MissingDialog && p.questions.now().Has(func(q consent.Question) bool { return len(q.Holds) > 0 })
+	locked(&p.mu, func() {
+		if p.latest = nil; missing == "" {
+			p.latest = s
+		}
+	})
 	p.inOrder(func() {}, func() { p.store(n, s, missing, waits) })
 }
 
@@ -164,7 +181,10 @@ func (p *pictures) keep(n int, s *shot) {
 func (p *pictures) takeNow(n int, of *attempt) { p.takeAside(n, of, false) }
 
 // takeSettled is takeNow once the page has done what a person set off.
-func (p *pictures) takeSettled(n int, of *attempt) { p.takeAside(n, of, true) }
+func (p *pictures) takeSettled(n int, of *attempt) {
+	p.keepBefore(n, of)
+	p.takeAside(n, of, true)
+}
 
 func (p *pictures) takeAside(n int, of *attempt, settle bool) {
 	tab, fixed := p.tabs.Current(), make(chan struct{})
@@ -173,7 +193,7 @@ func (p *pictures) takeAside(n int, of *attempt, settle bool) {
 	}
 	var s *shot
 	var missing string
-	locked(&p.mu, func() { p.fixed = fixed })
+	locked(&p.mu, func() { p.fixed, p.latest = fixed, nil })
 	p.inOrder(func() {
 		defer close(fixed)
 		ctx, cancel := context.WithTimeout(p.life, pictureWait)

@@ -7,6 +7,7 @@ import (
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/consent"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
 )
 
 // isUnheard reports whether a question came up since the agent's last answer.
@@ -45,7 +46,9 @@ func (c *call) repeat(ctx context.Context, step api.Step) (handled bool, err err
 		return false, nil
 	case len(ruling.held) > 0:
 		rest := p.card.attempt.rest(func(ctx context.Context) error { return letGo(ruling.held)(ctx) })
-		rest.entry.ApprovedBy = c.owner.Member
+		if rest.entry.ApprovedBy = c.owner.Member; p.question.Confirm {
+			rest.entry.Dialog = &journal.Dialog{Kind: "confirm", Message: oneLine(p.card.message, 300)}
+		}
 		return true, c.perform(ctx, rest)
 	case !again && (!p.question.IsWithheld() || step.What != ""):
 		return false, nil

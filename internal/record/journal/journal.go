@@ -143,7 +143,7 @@ func (j *Journal) Attach(n int, jpeg []byte, marks []picture.Mark) error {
 	return j.write(entry{Of: n, Picture: &Picture{File: j.lastFile, Marks: picture.Drawable(marks)}})
 }
 
-// AttachBefore gives step n a picture of the page on which it was taken, where the latest picture does not show that.
+// AttachBefore gives step n a picture of the page on which it was taken. It shares the latest picture's file if it is that one.
 func (j *Journal) AttachBefore(n int, jpeg []byte) error {
 	sum := sha256.Sum256(jpeg)
 	j.mu.Lock()

@@ -42,6 +42,7 @@ type Step struct {
 	Time       time.Time `json:"time"`
 	Kind       string    `json:"kind"`
 	Line       string    `json:"line"`                  // the caption, else the made line, such as: Clicked "Send"
+	Did        string    `json:"did,omitempty"`         // the made line, if Line is a caption
 	By         string    `json:"by,omitempty"`          // the member who took over, acted or answered; "" for the agent
 	ApprovedBy string    `json:"approved_by,omitempty"` // on the act that an approval allowed
 	URL        string    `json:"url,omitempty"`         // the page after the step
@@ -64,15 +65,26 @@ type Step struct {
 	Undoes     int         `json:"undoes,omitempty"`     // the earlier Act whose request an Answer dropped, so that the site never got it
 
 	// Before is the page on which an Act was taken, with its control marked.
-	// Without a File, that page is the latest picture before this step.
-	Before  Picture `json:"before,omitzero"`
+	Before      Picture `json:"before,omitzero"`
+	BeforeURL   string  `json:"before_url,omitempty"`
+	BeforeTitle string  `json:"before_title,omitempty"`
+
 	Picture Picture `json:"picture,omitzero"`
+}
+
+// Made is the field that holds the made line.
+func (s *Step) Made() *string {
+	if s.Did != "" {
+		return &s.Did
+	}
+	return &s.Line
 }
 
 // Dialog is an alert, a confirm, a prompt or a beforeunload.
 type Dialog struct {
 	Kind    string `json:"kind"`
 	Message string `json:"message,omitempty"`
+	Typed   string `json:"typed,omitempty"` // into a prompt
 }
 
 // Control names a control by what it is.
