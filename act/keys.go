@@ -24,14 +24,14 @@ const (
 )
 
 var modifierNames = []struct {
-	bit   int64
-	code  int64    // on Windows
-	names []string // the DOM's first
+	bit  int64
+	code int64  // on Windows
+	name string // the DOM's
 }{
-	{control, 17, []string{"Control", "Ctrl"}},
-	{alt, 18, []string{"Alt", "Option"}},
-	{meta, 91, []string{"Meta", "Cmd", "Command", "Super", "Win"}},
-	{shift, 16, []string{"Shift"}},
+	{control, 17, "Control"},
+	{alt, 18, "Alt"},
+	{meta, 91, "Meta"},
+	{shift, 16, "Shift"},
 }
 
 var keyAliases = map[string]string{
@@ -83,7 +83,7 @@ func parseKey(text string) (keystroke, error) {
 		if !found || held == "" {
 			break
 		}
-		bit := modifierNamed(strings.TrimSpace(held))
+		bit, _ := parseModifiers(held)
 		if bit == 0 {
 			return keystroke{}, unknown
 		}
@@ -118,14 +118,13 @@ func parseKey(text string) (keystroke, error) {
 
 // parseModifiers reads the keys to hold with the mouse, such as Shift+Alt.
 func parseModifiers(text string) (modifiers int64, ok bool) {
-	for name := range strings.FieldsSeq(strings.NewReplacer("+", " ", ",", " ").Replace(text)) {
-		bit := modifierNamed(name)
-		if bit == 0 {
-			return 0, false
+	names, ok := api.Modifiers(text)
+	for _, m := range modifierNames {
+		if slices.Contains(names, m.name) {
+			modifiers |= m.bit
 		}
-		modifiers |= bit
 	}
-	return modifiers, true
+	return modifiers, ok
 }
 
 // hold presses the modifiers' own keys, which some pages follow in place of a click's flags, until release is called.
@@ -133,7 +132,7 @@ func hold(tab *chrome.Tab, modifiers int64) (release func()) {
 	set := func(down bool) {
 		for _, m := range modifierNames {
 			if modifiers&m.bit != 0 {
-				key := keystroke{Key: kb.Key{Key: m.names[0], Code: m.names[0] + "Left", Windows: m.code}}
+				key := keystroke{Key: kb.Key{Key: m.name, Code: m.name + "Left", Windows: m.code}}
 				if down {
 					key.modifiers = modifiers
 				}
@@ -145,21 +144,12 @@ func hold(tab *chrome.Tab, modifiers int64) (release func()) {
 	return func() { set(false) }
 }
 
-func modifierNamed(name string) int64 {
-	for _, m := range modifierNames {
-		if slices.ContainsFunc(m.names, func(n string) bool { return strings.EqualFold(n, name) }) {
-			return m.bit
-		}
-	}
-	return 0
-}
-
 // String is the keystroke's one spelling.
 func (k keystroke) String() string {
 	var parts []string
 	for _, m := range modifierNames {
 		if k.modifiers&m.bit != 0 {
-			parts = append(parts, m.names[0])
+			parts = append(parts, m.name)
 		}
 	}
 	return strings.Join(append(parts, k.Key.Key), "+")

@@ -41,10 +41,10 @@ func uploadQuestion(files []string) string {
 }
 
 func holding(step api.Step) string {
-	if step.Key == "" {
+	if step.Held() == "" {
 		return ""
 	}
-	return " with " + oneLine(step.Key, 40) + " held"
+	return " with " + step.Held() + " held"
 }
 
 // objectOf says what a step acts on and with, after its verb.

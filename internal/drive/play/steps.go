@@ -60,10 +60,10 @@ func (pl *player) step(ctx context.Context, s procedure.Step, after []procedure.
 		}
 		return api.ScriptAnswer{Answer: answer}
 	default:
-		if s.Action != api.Wait || s.Value == "" {
+		if s.Action != api.Wait || s.Value+s.Absent == "" {
 			return api.ScriptAnswer{Answer: pl.act(ctx, s, after)}
 		}
-		args.Op = api.OpAssert // unlike the tool's wait, it keeps to the step's timeout
+		args.Op, args.Absent = api.OpAssert, s.Absent // unlike the tool's wait, it keeps to the step's timeout
 	}
 	if pl.run == "" {
 		return passed // the first open takes it along
@@ -115,7 +115,10 @@ func (pl *player) act(ctx context.Context, s procedure.Step, after []procedure.S
 
 // toolStep is s as browser_act takes it, less the numbers of its controls.
 func toolStep(s procedure.Step) api.Step {
-	step := api.Step{Action: s.Action, Text: s.Text, Option: s.Option, File: s.File, X: s.X, Y: s.Y, Tab: s.Tab, Caption: s.Caption}
+	step := api.Step{
+		Action: s.Action, Text: s.Text, Option: s.Option, Key: s.Key, File: s.File, Files: s.Files,
+		X: s.X, Y: s.Y, Path: s.Path, Tab: s.Tab, Caption: s.Caption,
+	}
 	switch s.Action {
 	case api.Press:
 		step.Key = s.Value

@@ -18,6 +18,7 @@ import (
 type field struct {
 	about   string
 	choices []string // for editors
+	many    bool     // it may be a list, whose items are read in turn
 	read    func(s *Step, value string) error
 }
 
@@ -36,22 +37,24 @@ type action struct {
 var (
 	apart  = []string{"under", "href", "nth"}
 	spot   = append([]string{"x", "y"}, apart...)
+	held   = append([]string{"key"}, spot...)
+	within = append([]string{"element", "what"}, apart...)
 	common = []string{"caption", "timeout"}
 )
 
 var actions = []action{
 	{name: Open, about: "Go to an address.", value: &address, valueAs: "url", pageless: true},
-	{name: api.Click, about: "Click a control, or the point x, y.", value: &control, optional: true, may: spot},
-	{name: api.DoubleClick, about: "Double-click a control, or the point x, y.", value: &control, optional: true, may: spot},
-	{name: api.RightClick, about: "Right-click a control, or the point x, y.", value: &control, optional: true, may: spot},
-	{name: api.Hover, about: "Move the pointer to a control, or to the point x, y.", value: &control, optional: true, may: spot},
-	{name: api.Type, about: "Replace a field's content with text.", value: &control, needs: []string{"text"}, may: apart},
-	{name: api.Select, about: "Choose an option of a dropdown.", value: &control, needs: []string{"option"}, may: apart},
-	{name: api.Drag, about: "Drag a control to another, or to the point x, y.", value: &control, may: append([]string{"to"}, spot...)},
-	{name: api.Upload, about: "Give a file to a control.", value: &control, needs: []string{"file"}, may: apart},
-	{name: api.Press, about: "Press a key, such as Enter or Control+a.", value: words("a key"), valueAs: "key", may: append([]string{"element"}, apart...)},
-	{name: api.Scroll, about: "Scroll the page, or the box that holds element.", value: &direction, valueAs: "direction", may: append([]string{"element"}, apart...)},
-	{name: api.Wait, about: "Wait until text shows, or briefly for the page to change.", value: words("text"), valueAs: "text", optional: true},
+	{name: api.Click, about: "Click a control, or the point x, y.", value: &control, valueAs: "what", optional: true, may: held},
+	{name: api.DoubleClick, about: "Double-click a control, or the point x, y.", value: &control, valueAs: "what", optional: true, may: held},
+	{name: api.RightClick, about: "Right-click a control, or the point x, y.", value: &control, valueAs: "what", optional: true, may: held},
+	{name: api.Hover, about: "Move the pointer to a control, or to the point x, y.", value: &control, valueAs: "what", optional: true, may: spot},
+	{name: api.Type, about: "Replace a field's content with text, or with no control add it at the focus.", value: &control, valueAs: "what", optional: true, needs: []string{"text"}, may: apart},
+	{name: api.Select, about: "Choose an option of a dropdown.", value: &control, valueAs: "what", needs: []string{"option"}, may: apart},
+	{name: api.Drag, about: "Drag a control to another, or to the point x, y. With no control, drag along path, or from x, y.", value: &control, valueAs: "what", optional: true, may: append([]string{"to", "path"}, held...)},
+	{name: api.Upload, about: "Give file, or files, to a control.", value: &control, valueAs: "what", may: append([]string{"file", "files"}, apart...)},
+	{name: api.Press, about: "Press a key, such as Enter or Control+a.", value: words("a key"), valueAs: "key", may: within},
+	{name: api.Scroll, about: "Scroll the page, or the box that holds element.", value: &direction, valueAs: "direction", may: within},
+	{name: api.Wait, about: "Wait until text shows and absent is gone, or briefly for the page to change.", value: words("text"), valueAs: "text", optional: true, may: []string{"absent"}},
 	{name: api.Ask, about: "Hand the page to the person with a request.", value: words("a request"), valueAs: "text"},
 	{name: api.Tab, about: "Switch to the tab with this number.", value: &tab},
 	{name: api.NewTab, about: "Open an address in a new tab.", value: &address, valueAs: "text"},
@@ -63,9 +66,9 @@ var actions = []action{
 	{name: api.Reload, about: "Reload the page."},
 	{name: Assert, about: "Fail unless text shows, the address holds url, and absent is gone.", value: words("text"), valueAs: "text", optional: true, may: []string{"url", "absent"}},
 	{name: SignIn, about: "Let the person sign in, or sign in with user and password_env.", value: &address, optional: true, may: []string{"user", "password_env"}, pageless: true},
-	{name: Highlight, about: "Frame a control in the pictures and the video.", value: &control, may: apart},
-	{name: Spotlight, about: "Dim everything but a control in the pictures and the video.", value: &control, may: apart},
-	{name: Annotate, about: "Label a control in the pictures and the video.", value: &control, needs: []string{"text"}, may: apart},
+	{name: Highlight, about: "Frame a control in the pictures and the video.", value: &control, valueAs: "what", may: apart},
+	{name: Spotlight, about: "Dim everything but a control in the pictures and the video.", value: &control, valueAs: "what", may: apart},
+	{name: Annotate, about: "Label a control in the pictures and the video.", value: &control, valueAs: "what", needs: []string{"text"}, may: apart},
 	{name: Mask, about: "Hide text, or css=SELECTOR, in every later picture and frame.", value: &hidden, pageless: true},
 	{name: Blackout, about: "Hide the whole page in pictures and frames, or show it again.", value: &toggle, pageless: true},
 	{name: Screenshot, about: "Save a PNG in the output folder.", value: &pngName, may: append([]string{"scale", "of"}, apart...)},
@@ -79,6 +82,10 @@ var arguments = map[string]field{
 	"text":    {about: "a value", read: func(s *Step, v string) error { s.Text = &v; return nil }},
 	"option":  filled("an option's label or value", func(s *Step) *string { return &s.Option }),
 	"file":    filled("a file in the workspace", func(s *Step) *string { return &s.File }),
+	"files":   {about: "a list of files in the workspace", many: true, read: readFile},
+	"path":    {about: "a list of CSS pixels, x and y for each point, such as [10, 20, 300, 20]", many: true, read: readPath},
+	"key":     {about: "keys to hold, such as Control or Shift+Alt", read: readModifiers},
+	"what":    control,
 	"url":     filled("a part of the address", func(s *Step) *string { return &s.URL }),
 	"absent":  filled("text that must not show", func(s *Step) *string { return &s.Absent }),
 	"user":    filled("a user name", func(s *Step) *string { return &s.User }),
@@ -111,7 +118,7 @@ var (
 	pause     = duration(func(s *Step) *time.Duration { return &s.Duration })
 	toggle    = onOrOff("true", "false")
 	answer    = onOrOff("accept", "dismiss")
-	direction = field{about: "up, down, left or right", choices: api.Directions, read: func(s *Step, v string) error {
+	direction = field{about: "up, down, left, right, top or bottom", choices: api.Directions, read: func(s *Step, v string) error {
 		s.Value = fold(v)
 		return unless(slices.Contains(api.Directions, s.Value))
 	}}
@@ -189,6 +196,28 @@ func readControl(v string) (string, error) {
 		return api.SelectorPrefix + strings.TrimSpace(selector), unless(selector != "")
 	}
 	return v, unless(v != "")
+}
+
+func readFile(s *Step, v string) error {
+	s.Files = append(s.Files, v)
+	return unless(strings.TrimSpace(v) != "")
+}
+
+func readPath(s *Step, v string) error {
+	for number := range strings.FieldsSeq(strings.ReplaceAll(v, ",", " ")) {
+		n, err := readNumber(number, 0, math.MaxInt16)
+		if err != nil {
+			return err
+		}
+		s.Path = append(s.Path, n)
+	}
+	return unless(strings.TrimSpace(v) != "")
+}
+
+func readModifiers(s *Step, v string) error {
+	s.Key = strings.TrimSpace(v)
+	_, ok := api.Modifiers(v)
+	return unless(ok && s.Key != "")
 }
 
 func readAddress(s *Step, v string) error {

@@ -160,6 +160,12 @@ func TestEveryProblemIsListedWithItsLine(t *testing.T) {
 		{"  - click: [Save]", "in quotes"},
 		{"  - {click: , x: 1}", "both x and y"},
 		{"  - drag: Card", "either to"},
+		{"  - drag:", "needs a control, or path"},
+		{"  - {drag: Card, path: [1, 2, 3, 4]}", "in place of a control"},
+		{"  - {drag: , path: [1, 2, 3]}", "not 3 numbers"},
+		{"  - {drag: , path: [1, 2, 3, left]}", `not "left"`},
+		{"  - {click: Photo, key: Enter}", "keys to hold"},
+		{"  - {upload: Photo, files: []}", "needs file"},
 		{"  - scroll: dwon", `Did you mean "down"?`},
 		{"  - text: Hello", "no action"},
 		{"  - back: twice", "no value"},
@@ -288,5 +294,12 @@ func BenchmarkLoadLongest(b *testing.B) {
 		if _, err := Load(path, nil); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestAControlThatYAMLTakesForACommentIsNotTheFocus(t *testing.T) {
+	_, err := Load(write(t, t.TempDir(), "job.yaml", start+"  - type: #month\n    text: May\n"), nil)
+	if err == nil || !strings.Contains(err.Error(), "starts a comment") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -58,12 +58,15 @@ type Step struct {
 	Nth     int    // which of several controls that fit equally, from 1
 	Text    *string
 	Option  string
+	Key     string // the modifiers to hold
 	File    string
+	Files   []string
 	X, Y    *float64
+	Path    []float64
 	Caption string
 	Timeout time.Duration
 
-	URL, Absent       string        // assert
+	URL, Absent       string        // assert, and Absent for wait
 	User, PasswordEnv string        // sign_in
 	Scale             float64       // screenshot
 	Tab               int           // tab

@@ -2,6 +2,7 @@ package procedure
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -114,6 +115,10 @@ func (l *loader) readField(s *Step, f field, p pair) {
 		l.fail(at, `%s needs %s. Put it in quotes if it is empty or starts with "#".`, p.key, f.about)
 		return
 	}
+	if f.many && p.value.kind == list {
+		l.readList(s, f, p)
+		return
+	}
 	if !l.isText(at, p) {
 		return
 	}
@@ -128,6 +133,20 @@ func (l *loader) readField(s *Step, f field, p pair) {
 		l.fail(at, "%s needs %s.", p.key, f.about)
 	case err != nil:
 		l.fail(at, "%s.", err)
+	}
+}
+
+// readList reads a list's items up to its first mistake. An item may itself be a list, as a point is.
+func (l *loader) readList(s *Step, f field, p pair) {
+	before := len(l.problems)
+	for _, item := range p.value.items {
+		if l.read++; l.read > maxEntries {
+			l.giveUp(Place{s.At.File, p.line}, "its lists make the procedure longer than %d entries.", maxEntries)
+		}
+		if len(l.problems) > before || l.read > maxEntries {
+			return
+		}
+		l.readField(s, f, pair{item.line, p.key, item})
 	}
 }
 
@@ -148,8 +167,14 @@ func mismatch(s Step) string {
 			return `needs either a control, or x and y. Put a control in quotes if it starts with "#"`
 		}
 	case api.Drag:
-		if point == (s.To != "") {
-			return "needs either to, or x and y"
+		return dragMismatch(s)
+	case api.Type:
+		if s.Control == "" && *s.Text == "" {
+			return "needs a control to clear"
+		}
+	case api.Upload:
+		if n := len(api.Step{File: s.File, Files: s.Files}.AllFiles()); n == 0 || n > api.MaxFiles {
+			return fmt.Sprintf("needs file beside it, or files with at most %d", api.MaxFiles)
 		}
 	case Assert:
 		if s.Value+s.URL+s.Absent == "" {
@@ -162,6 +187,21 @@ func mismatch(s Step) string {
 		if s.User != "" && s.Value == "" {
 			return "needs the sign-in's address, so that the password goes to that origin only"
 		}
+	}
+	return ""
+}
+
+func dragMismatch(s Step) string {
+	point, n := s.X != nil, len(s.Path)
+	switch {
+	case n > 0 && (point || s.Control+s.To != ""):
+		return "takes path in place of a control, to, x and y"
+	case n > 0 && (n < 4 || n%2 != 0 || n > 2*api.MaxPath):
+		return fmt.Sprintf("needs in path an x and a y for each of 2 to %d points, not %d numbers", api.MaxPath, n)
+	case n == 0 && s.Control == "" && (!point || s.To == ""):
+		return `needs a control, or path, or x and y with to. Put a control in quotes if it starts with "#"`
+	case s.Control != "" && point == (s.To != ""):
+		return "needs either to, or x and y"
 	}
 	return ""
 }

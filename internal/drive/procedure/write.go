@@ -84,10 +84,11 @@ func (w *writer) act(step journal.Step) {
 	in, control := step.Input, step.Control.Listed()
 	switch in.Action {
 	case api.Wait:
-		if w.handedOver && in.Typed() == "" {
+		if w.handedOver && in.Typed()+in.Absent == "" {
 			return
 		}
-		if w.action(in.Action, in.Typed()); in.Typed() != "" {
+		w.action(in.Action, in.Typed())
+		if w.argument("absent", in.Absent); in.Typed()+in.Absent != "" {
 			w.argument("timeout", "45s") // as long as the agent was ready to wait
 		}
 	case api.Press:
@@ -135,16 +136,33 @@ func (w *writer) onControl(step journal.Step) {
 	case api.Select:
 		w.argument("option", in.Option)
 	case api.Upload:
-		w.argument("file", in.File)
+		if files := in.AllFiles(); len(files) == 1 {
+			w.argument("file", files[0])
+		} else {
+			w.text.WriteString("    files:\n")
+			for _, file := range files {
+				fmt.Fprintf(&w.text, "      - %s\n", scalar(escape(file)))
+			}
+		}
 	case api.Drag:
 		w.argument("to", step.To.Listed())
-		byPoint = step.To == nil
+		byPoint = byPoint || step.To == nil
+		if len(in.Path) > 0 {
+			numbers := make([]string, len(in.Path))
+			for i, n := range in.Path {
+				numbers[i] = pixels(n)
+			}
+			fmt.Fprintf(&w.text, "    path: [%s]\n", strings.Join(numbers, ", "))
+		}
 	}
+	w.argument("key", in.Held())
 	if byPoint && in.HasPoint() {
-		w.argument("x", strconv.FormatFloat(*in.X, 'f', -1, 64))
-		w.argument("y", strconv.FormatFloat(*in.Y, 'f', -1, 64))
+		w.argument("x", pixels(*in.X))
+		w.argument("y", pixels(*in.Y))
 	}
 }
+
+func pixels(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 
 // signIn stands for steps that hold no password, and that a profile which is signed in would not meet.
 func (w *writer) signIn(address string, filled []journal.Step) {

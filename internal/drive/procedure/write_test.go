@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
 	"github.com/roombrowser/roombrowser/internal/api"
@@ -122,4 +123,39 @@ func TestRecordedTextStaysText(t *testing.T) {
 			t.Fatalf("read %q into %q from\n%s", *got.Text, got.Control, data)
 		}
 	})
+}
+
+func TestADraftKeepsEveryArgumentOfAStep(t *testing.T) {
+	fromPoint := act(api.Step{Action: api.Drag, X: new(5.0), Y: new(6.0), To: 9}, "", "")
+	fromPoint.To = &journal.Control{Role: "button", Name: "Done"}
+	data, err := FromJournal("job", "", journal.Setting{}, []journal.Step{
+		opening,
+		act(api.Step{Action: api.Click, Key: "ctrl + shift"}, "text", "b.png"),
+		act(api.Step{Action: api.Click, Key: "Enter"}, "button", "Next"),
+		act(api.Step{Action: api.Type, Text: new("more")}, "", ""),
+		act(api.Step{Action: api.Drag, Path: []float64{1, 2.5, 3, 4}}, "", ""),
+		fromPoint,
+		act(api.Step{Action: api.Upload, File: "a, b.txt", Files: []string{"#2: ${x}.txt"}}, "file", "Photos"),
+		act(api.Step{Action: api.Wait, Absent: "Importing"}, "", ""),
+		act(api.Step{Action: api.Scroll, Direction: "bottom"}, "", ""),
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	byHand := "  - drag:\n    path: [[1, 2.5], [3, 4]]\n  - drag:\n    path: 1,2.5 3,4\n  - click:\n    what: Next\n"
+	along, next := Step{Action: api.Drag, Path: []float64{1, 2.5, 3, 4}}, Step{Action: api.Click, Control: "Next"}
+	want := []Step{
+		{Action: api.Click, Control: `text "b.png"`, Key: "Control+Shift"},
+		{Action: api.Click, Control: `button "Next"`},
+		{Action: api.Type, Text: new("more")},
+		along,
+		{Action: api.Drag, X: new(5.0), Y: new(6.0), To: `button "Done"`},
+		{Action: api.Upload, Control: `file "Photos"`, Files: []string{"a, b.txt", "#2: ${x}.txt"}},
+		{Action: api.Wait, Absent: "Importing"},
+		{Action: api.Scroll, Value: "bottom"},
+		along, along, next,
+	}
+	if diff := cmp.Diff(want, load(t, string(data)+byHand, nil).Steps[1:], cmpopts.IgnoreFields(Step{}, "At", "Timeout")); diff != "" {
+		t.Errorf("(-want +got):\n%s\n%s", diff, data)
+	}
 }

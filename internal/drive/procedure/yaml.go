@@ -105,6 +105,9 @@ var (
 	opensBlock = regexp.MustCompile(`:\s+[|>][-+0-9]*\s*(#.*)?$`)
 	tabIndent  = regexp.MustCompile(`^[ -]*\t`)
 
+	// YAML reads "type: #month" as a type with no control, which would go to the focus.
+	hashedControl = regexp.MustCompile(`(?i)^[ -]*(type|drag):\s+#\S`)
+
 	// What a copy from a chat or a web page brings: a code fence, and no-break spaces before the value.
 	codeFence   = regexp.MustCompile("^```\\w*\\s*$")
 	beforeValue = regexp.MustCompile(`^[- \x{a0}]*([\pL\pN_.-]+:[ \x{a0}]*)?`)
@@ -130,6 +133,8 @@ func (d *document) decode(data []byte) string {
 		case block >= 0 && indent > block:
 		case tabIndent.MatchString(line):
 			d.fail(i+1, "this line is indented with a tab. YAML takes only spaces, never tabs.")
+		case hashedControl.MatchString(line):
+			d.fail(i+1, `"#" starts a comment. Put the control in quotes, and "css=" before a selector.`)
 		case opensBlock.MatchString(line):
 			block = indent
 		default:

@@ -56,8 +56,8 @@ func (s *Session) describe(call tools.Call) string {
 }
 
 func (s *Session) describeStep(step api.Step) string {
-	words := []string{step.Action, step.Key, step.Direction, s.nameOf(step.Element), quote(cmp.Or(step.Typed(), step.Option, step.File))}
-	if step.Action == api.Type && s.controls[step.Element].secret() {
+	words := []string{step.Action, step.Key, step.Direction, cmp.Or(s.nameOf(step.Element), quote(step.What)), quote(cmp.Or(step.Typed(), step.Option, step.Absent, strings.Join(step.AllFiles(), ", ")))}
+	if step.Action == api.Type && (step.Element == 0 || s.controls[step.Element].secret()) { // a field that has yet to be found may be a secret one
 		words = words[:len(words)-1]
 	}
 	words = append(words, when(step.To > 0, "to "+s.nameOf(step.To)), when(step.Tab > 0, strconv.Itoa(step.Tab)))

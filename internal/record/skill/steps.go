@@ -27,7 +27,7 @@ func instructions(steps []journal.Step, device string) []string {
 		if step.Input != nil {
 			action = step.Input.Action
 		}
-		if handedOver && (step.Kind == journal.Takeover || step.Pause == api.Asked && action == "" || action == api.Wait && step.Input.Typed() == "") {
+		if handedOver && (step.Kind == journal.Takeover || step.Pause == api.Asked && action == "" || action == api.Wait && step.Input.Typed()+step.Input.Absent == "") {
 			continue
 		}
 		handedOver = step.Kind == journal.Pause || step.Kind == journal.Takeover || action == api.Ask
@@ -81,7 +81,7 @@ func act(step journal.Step) string {
 	target := cmp.Or(named, point(in), "the control")
 	switch in.Action {
 	case api.Click, api.DoubleClick, api.RightClick:
-		return in.Verb().ToDo + " " + target
+		return in.Verb().ToDo + " " + target + phrase(" with the key ", quote(in.Held()))
 	case api.Hover:
 		return "Hover over " + target
 	case api.Back, api.Forward, api.Reload, api.CloseTab:
@@ -90,7 +90,7 @@ func act(step journal.Step) string {
 		if in.Typed() == "" {
 			return "Clear " + target
 		}
-		return "Type " + quote(in.Typed()) + " into " + target
+		return "Type " + quote(in.Typed()) + cmp.Or(phrase(" into ", named), " at the focus")
 	case api.Select:
 		return "Select " + quote(in.Option) + " in " + target
 	case api.Press:
@@ -98,11 +98,21 @@ func act(step journal.Step) string {
 	case api.Scroll:
 		return "Scroll " + in.Direction + phrase(" in the box that holds ", named)
 	case api.Drag:
-		return "Drag " + target + phrase(" to ", cmp.Or(control(step.To), point(in)))
+		if len(in.Path) > 0 {
+			return "Drag along the path " + quote(strings.ReplaceAll(fmt.Sprint(in.Path), " ", ", ")) + phrase(" with the key ", quote(in.Held()))
+		}
+		return "Drag " + target + phrase(" to ", cmp.Or(control(step.To), point(in))) + phrase(" with the key ", quote(in.Held()))
 	case api.Upload:
-		return "Upload " + quote(in.File) + " with " + target
+		var files []string
+		for _, file := range in.AllFiles() {
+			files = append(files, quote(file))
+		}
+		return "Upload " + strings.Join(files, ", ") + " with " + target
 	case api.Wait:
-		if in.Typed() == "" {
+		switch {
+		case in.Absent != "":
+			return "Wait until " + quote(in.Absent) + " has gone" + phrase(", and for ", quote(in.Typed()))
+		case in.Typed() == "":
 			return "Wait for the page to change"
 		}
 		return "Wait until " + quote(in.Typed()) + " shows"
