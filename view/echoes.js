@@ -40,12 +40,12 @@ const mirrorWait = 1500;
 const longestMirror = 80;
 
 /** @type {{field?: TextField, timer?: number, observer?: MutationObserver}} */
-const typing = {};
+const mirrorWatch = {};
 
 /** @param {TextField} field */
 function watchMirrors(field) {
-  typing.observer ??= new MutationObserver((changes) => {
-    const typed = typing.field ? bare(wholeValueOf(typing.field)) : '';
+  mirrorWatch.observer ??= new MutationObserver((changes) => {
+    const typed = mirrorWatch.field ? bare(wholeValueOf(mirrorWatch.field)) : '';
     for (const { target } of typed.length < 3 ? [] : changes) {
       let element = target instanceof Element ? target : target.parentElement;
       for (let level = 0; element && level < 3 && element.textContent.length < longestMirror && !element.querySelector(fields); level++, element = element.parentElement) {
@@ -56,9 +56,9 @@ function watchMirrors(field) {
       }
     }
   });
-  for (const root of [document, field.getRootNode()]) typing.observer.observe(root, { subtree: true, childList: true, characterData: true });
-  clearTimeout(typing.timer);
-  Object.assign(typing, { field, timer: setTimeout(() => typing.observer?.disconnect(), mirrorWait) });
+  for (const root of [document, field.getRootNode()]) mirrorWatch.observer.observe(root, { subtree: true, childList: true, characterData: true });
+  clearTimeout(mirrorWatch.timer);
+  Object.assign(mirrorWatch, { field, timer: setTimeout(() => mirrorWatch.observer?.disconnect(), mirrorWait) });
 }
 
 /** A preview that was drawn whole has its code and expiry in the same card-sized box as its number. @param {Range} echo */

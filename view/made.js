@@ -23,7 +23,7 @@ function trimsField(element) {
 }
 
 /** The items of a list that listens for them all, as one that can be sorted does. @param {Element} list @param {boolean} pointer whether it shows the pointing hand */
-function itemsOf(list, pointer) {
+function madeItemsOf(list, pointer) {
   const items = [...list.children];
   const [first] = items;
   if (items.length < 2 || !items.every((item) => item.localName === first.localName && hasWords(item.textContent ?? ''))) return [];

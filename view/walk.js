@@ -230,7 +230,7 @@ class Walk {
     this.endLine();
     const [start, skipped] = [this.items.length, this.skipped];
     const pointer = scope.hand && getComputedStyle(element).cursor === 'pointer';
-    const heard = box.width * box.height > this.width * this.height / 3 && !element.matches('ul, ol') ? [] : itemsOf(element, pointer);
+    const heard = box.width * box.height > this.width * this.height / 3 && !element.matches('ul, ol') ? [] : madeItemsOf(element, pointer);
     for (const item of heard) this.heard.add(item);
     this.visitContent(element, box, scope);
     this.endLine();
