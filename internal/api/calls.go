@@ -16,8 +16,8 @@ type Service interface {
 	Act(ctx context.Context, who Caller, args ActArgs) Answer
 	Close(ctx context.Context, who Caller, args CloseArgs) Answer
 
-	// Reply passes on the owner's own answer to a Question, as a front heard it by elicitation
-	// or at a terminal. No tool or route may lead here: a model would approve its own steps.
+	// Reply passes on the owner's own answer to a Question, as a front heard it by elicitation,
+	// at a terminal or from a chat bot. No tool or member's token may lead here: a model would approve its own steps.
 	Reply(ctx context.Context, who Caller, reply Reply) error
 
 	// Runs lists the caller's open runs, in every room.

@@ -25,6 +25,11 @@ func (e *Engine) isHost(r *http.Request) bool {
 	return ok && identity.Host
 }
 
+func (e *Engine) isMember(r *http.Request) bool {
+	identity, ok := e.members.Bearer(bearerToken(r))
+	return ok && !identity.Host
+}
+
 // remoteCaller says who makes a request over HTTP. Its token and two headers choose the member
 // and the room; everything else is the engine's.
 func (e *Engine) remoteCaller(r *http.Request) (who api.Caller, err error) {

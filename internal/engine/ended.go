@@ -23,12 +23,14 @@ func (e *Engine) shareWithViewers(h *held, closed api.Closed) {
 			closed.GIF = filepath.Base(closed.GIF)
 		}
 	}
-	secret, err := s.secretFor(h.token)
-	if err == nil {
-		err = s.addAs(secret, e.url, folder, &closed)
-	}
-	if err != nil {
-		e.log.Warn("could not link a replay", "run", h.id, "error", err)
+	for _, key := range []string{h.token, ownersKey(h.owner.Member, h.id)} {
+		secret, err := s.secretFor(key)
+		if err == nil {
+			err = s.addAs(secret, e.url, folder, &closed)
+		}
+		if err != nil {
+			e.log.Warn("could not link a replay", "run", h.id, "error", err)
+		}
 	}
 }
 

@@ -13,6 +13,8 @@ func (e *Engine) handleMemberCalls(s *link.Server) {
 		link.Invite:    e.invite,
 		link.Token:     e.members.Token,
 		link.HostToken: e.members.HostToken,
+
+		link.PairingCode: e.members.PairingCode,
 	} {
 		link.Handle(s, call, func(_ context.Context, who api.Caller, _ link.Nothing) (string, error) {
 			secret, err := issue(who.Member)
@@ -22,6 +24,9 @@ func (e *Engine) handleMemberCalls(s *link.Server) {
 			return secret, err
 		})
 	}
+	link.Handle(s, link.LendToken, func(context.Context, api.Caller, link.Nothing) (link.Loan, error) {
+		return link.Loan{Server: localURL(e.network), Token: e.members.Lend()}, nil
+	})
 	link.Handle(s, link.Revoke, func(_ context.Context, who api.Caller, _ link.Nothing) (int, error) {
 		ended, err := e.members.Revoke(who.Member)
 		if err == nil {

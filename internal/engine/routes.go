@@ -28,25 +28,42 @@ func (e *Engine) routes() http.Handler {
 	mux.Handle("/live/", e.live)
 	mux.Handle("/invite/", e.live)
 	mux.Handle("/mcp", e.asCall(e.mcp))
-	mux.Handle("/v1/", e.asCall(rest.Handler(rest.Config{
-		Service: remoteService{e},
-		Who:     e.remoteCaller,
-		IsHost:  e.isHost,
-		Invite:  e.invite,
-		Events:  e.events.listen,
-	})))
+	v1 := rest.Handler(rest.Config{
+		Service:  remoteService{e},
+		Who:      e.remoteCaller,
+		IsHost:   e.isHost,
+		IsMember: e.isMember,
+		Owners:   owners{e},
+		Accounts: e.members,
+		Invite:   e.inviteTo,
+		Events:   e.events.listen,
+	})
+	mux.Handle("/v1/", e.asCall(v1))
+	mux.Handle("GET /v1/events", e.asCallUnlessLent(v1))
 	mux.Handle("GET /records/{secret}/{file}", shares(e.home.Shares()))
 	mux.Handle("GET /healthz", http.HandlerFunc(e.health))
 	return forgivingSlashes(mux)
 }
 
 // invite makes a member's link to the live view.
-func (e *Engine) invite(member string) (string, error) {
+func (e *Engine) invite(member string) (string, error) { return e.inviteTo(member, "") }
+
+// inviteTo makes one that lands on that run of theirs or, with "", on the list of them.
+func (e *Engine) inviteTo(member, run string) (string, error) {
+	var token string
+	if run != "" {
+		h, err := e.runs.enter(api.Caller{Member: member}, run)
+		if err != nil {
+			return "", err
+		}
+		defer e.runs.leave(h)
+		token = h.token
+	}
 	code, err := e.members.Invite(member)
 	if err != nil {
 		return "", err
 	}
-	return live.InviteURL(e.url, code, ""), nil
+	return live.InviteURL(e.url, code, token), nil
 }
 
 func (e *Engine) health(w http.ResponseWriter, _ *http.Request) {
@@ -69,6 +86,17 @@ func (e *Engine) asCall(next http.Handler) http.Handler {
 		}
 		defer done()
 		next.ServeHTTP(w, r)
+	})
+}
+
+// asCallUnlessLent lets `roombrowser chat` listen without keeping an idle engine alive, or in the way of `serve`.
+func (e *Engine) asCallUnlessLent(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if e.members.IsLent(bearerToken(r)) && !e.activity.stopped() {
+			next.ServeHTTP(w, r)
+		} else {
+			e.asCall(next).ServeHTTP(w, r)
+		}
 	})
 }
 

@@ -49,7 +49,11 @@ func (e *Engine) hold(j *journal.Journal) *held {
 		Permissions: e.stored,
 		Notify: func(event api.Event) {
 			e.visit(h, event.Origin)
-			e.events.publish(event)
+			if event.Type == api.RunClosed {
+				h.closing = event
+			} else {
+				e.events.publish(event)
+			}
 		},
 		Prepare: func(ctx context.Context, tab *chrome.Tab) error {
 			e.closeStrays(ctx, h, tab)
@@ -93,6 +97,7 @@ func (e *Engine) removeJournal(j *journal.Journal) {
 
 // close writes a run's records and lets go of it. After an error it is still open.
 func (e *Engine) close(ctx context.Context, h *held, args api.CloseArgs) (api.Closed, error) {
+	args.GIF = args.GIF || e.members.IsPaired(h.owner.Member) // their chat gets the guide, whether or not the agent thinks of it
 	closed, err := h.Close(ctx, args)
 	if err != nil {
 		e.log.Warn("run could not close", "run", h.id, "error", err)
@@ -101,6 +106,7 @@ func (e *Engine) close(ctx context.Context, h *held, args api.CloseArgs) (api.Cl
 	e.shareWithViewers(h, closed)
 	e.apps.Closed(h.id, h.owner.Workspace, closed.GIF)
 	e.drop(h)
+	e.events.publish(h.closing)
 	e.log.Info("run closed", "run", h.id, "member", h.owner.Member)
 	go debug.FreeOSMemory() // records take many times what the engine otherwise holds
 	return closed, nil

@@ -21,6 +21,7 @@ type held struct {
 	journal *journal.Journal
 	lease   *lease
 	signIns signIns
+	closing api.Event // held back until the records can be fetched
 
 	// These are guarded by runs.mu.
 	calls   int // in flight

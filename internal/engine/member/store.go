@@ -1,4 +1,4 @@
-// Package member keeps what proves who a member is: invitations, live-view keys and bearer tokens.
+// Package member keeps what proves who a member is: invitations, live-view keys, bearer tokens and paired chat accounts.
 // A secret is shown once, when it is made; only its hash is stored.
 package member
 
@@ -77,11 +77,16 @@ func (c credentials) count(match func(credential) bool) (n int) {
 
 // Store holds one home's credentials. It is safe for concurrent use; only one process, the engine, may have it open.
 type Store struct {
-	path string
+	path, pairingsPath string
 
 	mu      sync.Mutex
 	all     credentials
 	revoked map[string]chan struct{} // by name; closed by Revoke
+
+	pairings pairings
+	guesses  guesses
+
+	lent string // see Lend
 }
 
 // Identity is who a bearer token stands for.
@@ -97,7 +102,11 @@ func Open(dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{path: path, all: all, revoked: map[string]chan struct{}{}}, nil
+	s := &Store{path: path, pairingsPath: filepath.Join(dir, "pairings.json"), all: all, revoked: map[string]chan struct{}{}, guesses: guesses{}, lent: rand.Text()}
+	if _, err := read(s.pairingsPath, &s.pairings, &s.pairings.Version, pairingsVersion); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // Invite makes a code that Redeem turns into the member's key, once.
@@ -169,6 +178,9 @@ func (s *Store) Key(secret string) (name string, revoked <-chan struct{}, ok boo
 
 // Bearer says whose token this is. A live-view key is not a token.
 func (s *Store) Bearer(secret string) (Identity, bool) {
+	if s.IsLent(secret) {
+		return Identity{Name: "chat", Host: true}, true
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if name, ok := s.all.find(secret, hostToken); ok {
@@ -178,14 +190,17 @@ func (s *Store) Bearer(secret string) (Identity, bool) {
 	return Identity{Name: name}, ok
 }
 
-// Revoke ends every invitation, key and token of that name, host tokens too, and says how many there were.
+// Revoke ends every invitation, key, token and pairing of that name, host tokens too, and says how many there were.
 func (s *Store) Revoke(name string) (ended int, err error) {
 	if name, err = api.Name("member", name); err != nil {
 		return 0, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	ended = s.all.count(func(c credential) bool { return c.Name == name })
+	if ended, err = s.unpair(name); err != nil {
+		return 0, err
+	}
+	ended += s.all.count(func(c credential) bool { return c.Name == name })
 	err = s.change(func(next credentials) {
 		maps.DeleteFunc(next, func(_ string, c credential) bool { return c.Name == name })
 	})

@@ -5,7 +5,18 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"github.com/roombrowser/roombrowser/internal/api"
 )
+
+// Event is an event with the id from which a stream can go on.
+type Event struct {
+	ID string `json:"id"`
+	api.Event
+}
+
+// Gap is the type of the event that stands for those which can no longer be sent.
+const Gap = "gap"
 
 // keepAlive is well under the minute after which proxies drop a silent connection.
 const keepAlive = 20 * time.Second
@@ -25,7 +36,7 @@ func (c Config) events(w http.ResponseWriter, r *http.Request) {
 		RefuseCaller(w, err)
 		return
 	}
-	events := c.Events(r.Context())
+	events := c.Events(r.Context(), r.Header.Get("Last-Event-ID"))
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no") // or nginx holds events back
@@ -45,9 +56,9 @@ func (c Config) events(w http.ResponseWriter, r *http.Request) {
 		case <-ticker.C:
 			open = send(": alive")
 		case event, ok := <-events:
-			if open = ok; ok && (member == "" || event.Member == member) {
+			if open = ok; ok && (member == "" || event.Member == member || event.Type == Gap) {
 				data, _ := json.Marshal(event) // plain data always encodes
-				open = send(fmt.Sprintf("event: %s\ndata: %s", event.Type, data))
+				open = send(fmt.Sprintf("id: %s\nevent: %s\ndata: %s", event.ID, event.Type, data))
 			}
 		}
 	}

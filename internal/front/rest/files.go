@@ -50,14 +50,17 @@ func getFile(w http.ResponseWriter, r *http.Request, who api.Caller) error {
 		return err
 	}
 	defer file.Close()
+	asAttachment(w, path.Base(name))
+	http.ServeContent(w, r, name, info.ModTime(), file)
+	return nil
+}
 
-	// A site wrote this file, and the live view's key is in this origin's storage: it must never run here.
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(name)}))
+// asAttachment keeps a file that a site wrote from ever running here: the live view's key is in this origin's storage.
+func asAttachment(w http.ResponseWriter, name string) {
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 	w.Header().Add("Content-Security-Policy", "sandbox")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store")
-	http.ServeContent(w, r, name, info.ModTime(), file)
-	return nil
 }
 
 func putFile(w http.ResponseWriter, r *http.Request, who api.Caller) error {

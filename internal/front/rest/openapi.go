@@ -3,7 +3,8 @@ package rest
 import (
 	"net/http"
 	"reflect"
-	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/front/tools"
@@ -20,26 +21,42 @@ func (c Config) openAPI(w http.ResponseWriter, r *http.Request) {
 }
 
 func describeRoutes() object {
-	binary := content("application/octet-stream", object{"type": "string", "format": "binary"})
-	putFile := operation("putFile", "Put a file of at most 100 MB in the caller's workspace, to upload it. A new file answers 201.", jsonOf("File"))
-	putFile["requestBody"] = object{"required": true, "content": binary}
+	binary := object{"type": "string", "format": "binary"}
+	file := content("application/octet-stream", binary)
+	ofRun := []object{parameter("run", "path", "The run's id.")}
 	paths := object{
-		"/v1/runs":   object{"get": operation("runs", "List the caller's open runs.", jsonOf("Runs"))},
-		"/v1/invite": object{"post": operation("invite", "Make the caller's invitation to the live view, to send to them privately. It takes a host token.", jsonOf("Invitation"))},
+		"/v1/runs": object{"get": operation("runs", "List the caller's open runs.", jsonOf("Runs"))},
+		"/v1/invite": object{"post": operation("invite",
+			"Make the caller's invitation to the live view, to send to them privately. It takes a host token.",
+			jsonOf("Invitation"), parameter("run", "query", "The run on which it lands."))},
 		"/v1/files/{path}": object{
 			"parameters": []object{parameter("path", "path", "A path in the workspace. It may hold slashes.")},
-			"get":        operation("getFile", "Fetch a file from the caller's workspace.", binary),
-			"put":        putFile,
+			"get":        operation("getFile", "Fetch a file from the caller's workspace.", file),
+			"put":        taking(file, operation("putFile", "Put a file of at most 100 MB in the caller's workspace, to upload it. A new file answers 201.", jsonOf("File"))),
 		},
 		"/v1/events": object{"get": operation("events",
 			"Follow the caller's runs as server-sent events, or every member's with a host token that names none.",
-			content("text/event-stream", reference("Event")))},
+			content("text/event-stream", reference("Event")),
+			parameter("Last-Event-ID", "header", "Go on after this event. If some have been lost, an event of the type gap comes first."))},
+		"/v1/pauses": object{"get": operation("pauses",
+			"List the open questions of the member that a host token names, or every member's.", jsonOf("Pauses"))},
+		"/v1/runs/{run}/pause": object{"parameters": ofRun, "get": operation("pause",
+			"Read the card of an open question. It takes a host token that names the owner. With no such question it is 404.",
+			jsonOf("Card"), parameter("id", "query", "The question. By default the oldest."))},
+		"/v1/runs/{run}/answer": object{"parameters": ofRun, "post": taking(jsonOf("Reply"), operation("answer",
+			"Pass on the owner's own answer. It takes a host token that names the owner. Once the question is not open it is 409.", jsonOf("Answer")))},
+		"/v1/runs/{run}/replay": object{"parameters": ofRun, "get": operation("replay",
+			"Fetch a closed run's replay. It takes a host token that names the owner.", content("text/html", binary))},
+		"/v1/runs/{run}/guide": object{"parameters": ofRun, "get": operation("guide",
+			"Fetch a closed run's guide. It takes a host token that names the owner.", content("image/gif", binary))},
+		"/v1/pairings": object{
+			"get":  operation("pairings", "List the chat accounts of the member that a host token names, or every member's.", jsonOf("Pairings")),
+			"post": taking(jsonOf("PairingRequest"), operation("pair", "Spend a pairing code on a chat account. It takes a host token.", jsonOf("Pairing"))),
+		},
 		"/v1/openapi.json": object{"get": operation("openapi", "This description.", content("application/json", object{"type": "object"}))},
 	}
 	for _, tool := range tools.All() {
-		call := operation(tool.Verb, tool.Description, jsonOf("Answer"))
-		call["requestBody"] = object{"required": true, "content": content("application/json", tool.Schema())}
-		paths["/v1/"+tool.Verb] = object{"post": call}
+		paths["/v1/"+tool.Verb] = object{"post": taking(content("application/json", tool.Schema()), operation(tool.Verb, tool.Description, jsonOf("Answer")))}
 	}
 	return object{
 		"openapi":  "3.0.3",
@@ -49,29 +66,40 @@ func describeRoutes() object {
 		"components": object{
 			"securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}},
 			"schemas": object{
-				"Answer":     schemaOf(reflect.TypeFor[tools.Result]()),
-				"Runs":       schemaOf(reflect.TypeFor[tools.RunList]()),
-				"Event":      schemaOf(reflect.TypeFor[api.Event]()),
-				"File":       schemaOf(reflect.TypeFor[storedFile]()),
-				"Invitation": schemaOf(reflect.TypeFor[invitation]()),
+				"Answer":         schemaOf[tools.Result](),
+				"Runs":           schemaOf[tools.RunList](),
+				"Event":          schemaOf[Event](),
+				"File":           schemaOf[storedFile](),
+				"Invitation":     schemaOf[invitation](),
+				"Pauses":         schemaOf[waitingList](),
+				"Card":           schemaOf[Card](),
+				"Reply":          schemaOf[ownersAnswer](),
+				"PairingRequest": schemaOf[pairingRequest](),
+				"Pairing":        schemaOf[api.Pairing](),
+				"Pairings":       schemaOf[pairingList](),
 			},
 		},
 	}
 }
 
-func operation(id, description string, success object) object {
+func operation(id, description string, success object, more ...object) object {
 	return object{
 		"operationId": id,
 		"description": description,
-		"parameters": []object{
+		"parameters": append([]object{
 			parameter(MemberHeader, "header", "With a host token: the member that it speaks for."),
 			parameter(RoomHeader, "header", "The room. By default each token has one."),
-		},
+		}, more...),
 		"responses": object{
 			"200":     object{"description": "Done, or paused for a person.", "content": success},
 			"default": object{"description": "An error, with its code and the next step.", "content": jsonOf("Answer")},
 		},
 	}
+}
+
+func taking(body, operation object) object {
+	operation["requestBody"] = object{"required": true, "content": body}
+	return operation
 }
 
 func parameter(name, in, description string) object {
@@ -82,34 +110,29 @@ func reference(name string) object            { return object{"$ref": "#/compone
 func jsonOf(name string) object               { return content("application/json", reference(name)) }
 func content(media string, schema any) object { return object{media: object{"schema": schema}} }
 
-// schemaOf describes how encoding/json writes the plain types that the routes answer.
-func schemaOf(t reflect.Type) object {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return schemaOf(t.Elem())
-	case reflect.Bool:
-		return object{"type": "boolean"}
-	case reflect.Int, reflect.Int64:
-		return object{"type": "integer"}
-	case reflect.Slice:
-		if t.Elem().Kind() == reflect.Uint8 {
-			return object{"type": "string", "format": "byte"}
-		}
-		return object{"type": "array", "items": schemaOf(t.Elem())}
-	case reflect.Struct:
-		properties, required := object{}, []string{}
-		for _, field := range reflect.VisibleFields(t) {
-			name, _, optional := strings.Cut(field.Tag.Get("json"), ",")
-			if name == "" || name == "-" {
-				continue
-			}
-			properties[name] = schemaOf(field.Type)
-			if !optional {
-				required = append(required, name)
-			}
-		}
-		return object{"type": "object", "properties": properties, "required": required}
-	default:
-		return object{"type": "string"}
+// schemaOf describes how encoding/json writes T.
+func schemaOf[T any]() *jsonschema.Schema {
+	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[[]byte](): {Type: "string", Format: "byte"},
+	}})
+	if err != nil {
+		panic(err) // T holds what JSON cannot, which a test would have met
+	}
+	loosen(schema)
+	return schema
+}
+
+// loosen lets objects gain fields, and takes out null, which no route sends and OpenAPI 3.0 has no type for.
+func loosen(schema *jsonschema.Schema) {
+	if schema == nil {
+		return
+	}
+	if len(schema.Types) > 0 {
+		schema.Type, schema.Types = schema.Types[len(schema.Types)-1], nil
+	}
+	schema.AdditionalProperties = nil
+	loosen(schema.Items)
+	for _, property := range schema.Properties {
+		loosen(property)
 	}
 }

@@ -1,5 +1,5 @@
 // Package rest serves the five calls as plain JSON over HTTP, under /v1, with the caller's runs,
-// files and events, invitations for chat bots, and an OpenAPI description of it all.
+// files and events, what chat bots need to put questions to their owners, and an OpenAPI description of it all.
 package rest
 
 import (
@@ -27,11 +27,17 @@ type Config struct {
 	// IsHost reports whether the request bears a valid host token.
 	IsHost func(*http.Request) bool
 
-	// Invite makes a member's link to the live view.
-	Invite func(member string) (url string, err error)
+	// IsMember reports whether it bears a valid token of a member's, whomever it names.
+	IsMember func(*http.Request) bool
 
-	// Events delivers every member's events until ctx ends. Closing the channel ends the stream.
-	Events func(ctx context.Context) <-chan api.Event
+	Owners   Owners
+	Accounts Accounts
+
+	// Invite makes a member's link to the live view. It lands on that run or, with "", on the list of theirs.
+	Invite func(member, run string) (url string, err error)
+
+	// Events delivers every member's events that follow the one with that id, until ctx ends. Closing the channel ends the stream.
+	Events func(ctx context.Context, after string) <-chan Event
 }
 
 // Handler serves the routes under /v1/.
@@ -44,6 +50,13 @@ func Handler(config Config) http.Handler {
 	mux.Handle("POST /v1/invite", config.asCaller(config.invite))
 	mux.Handle("GET /v1/files/{path...}", config.asCaller(getFile))
 	mux.Handle("PUT /v1/files/{path...}", config.asCaller(putFile))
+	mux.Handle("GET /v1/pauses", config.asHost(config.waiting))
+	mux.Handle("GET /v1/runs/{run}/pause", config.forOwner(config.card))
+	mux.Handle("POST /v1/runs/{run}/answer", config.forOwner(config.answer))
+	mux.Handle("GET /v1/runs/{run}/replay", config.forOwner(config.record("replay.html", false)))
+	mux.Handle("GET /v1/runs/{run}/guide", config.forOwner(config.record("guide.gif", true)))
+	mux.Handle("GET /v1/pairings", config.asHost(config.pairings))
+	mux.Handle("POST /v1/pairings", config.asHost(config.pair))
 	mux.HandleFunc("GET /v1/events", config.events)
 	mux.HandleFunc("GET /v1/openapi.json", config.openAPI)
 	return mux
@@ -93,7 +106,7 @@ func (c Config) invite(w http.ResponseWriter, r *http.Request, who api.Caller) e
 	if !c.IsHost(r) {
 		return api.Errorf(api.NotYours, "Only a host token may ask for an invitation, since whoever holds the link can approve. On the server, run: roombrowser invite --member %s", who.Member)
 	}
-	url, err := c.Invite(who.Member)
+	url, err := c.Invite(who.Member, r.URL.Query().Get("run"))
 	if err != nil {
 		return err
 	}

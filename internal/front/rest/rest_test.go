@@ -24,18 +24,19 @@ import (
 type fixture struct {
 	http.Handler
 	dir     string
-	events  chan api.Event
+	events  chan Event
 	revoked atomic.Bool
 }
 
 func newFixture(t *testing.T, service api.Service) *fixture {
-	f := &fixture{dir: t.TempDir(), events: make(chan api.Event, 8)}
+	f := &fixture{dir: t.TempDir(), events: make(chan Event, 8)}
 	isHost := func(r *http.Request) bool { return r.Header.Get("Authorization") == "Bearer host" }
 	f.Handler = Handler(Config{
-		Service: service,
-		IsHost:  isHost,
-		Invite:  func(member string) (string, error) { return "https://rb.test/invite/" + member, nil },
-		Events:  func(context.Context) <-chan api.Event { return f.events },
+		Service:  service,
+		IsHost:   isHost,
+		Invite:   func(member, _ string) (string, error) { return "https://rb.test/invite/" + member, nil },
+		Events:   func(context.Context, string) <-chan Event { return f.events },
+		IsMember: func(r *http.Request) bool { return !isHost(r) && r.Header.Get("Authorization") != "Bearer " },
 		Who: func(r *http.Request) (who api.Caller, err error) {
 			member := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
 			if member == "" || f.revoked.Load() {
@@ -97,7 +98,7 @@ func TestEveryDescribedRouteExistsAndNeedsAToken(t *testing.T) {
 	var description struct {
 		Paths map[string]map[string]json.RawMessage
 	}
-	if err := json.Unmarshal(f.send("host", "GET /v1/openapi.json", nil).Body.Bytes(), &description); err != nil || len(description.Paths) != 10 {
+	if err := json.Unmarshal(f.send("host", "GET /v1/openapi.json", nil).Body.Bytes(), &description); err != nil || len(description.Paths) != 16 {
 		t.Fatalf("%d paths, %v", len(description.Paths), err)
 	}
 	for path, methods := range description.Paths {
@@ -157,8 +158,8 @@ func TestFailedPutChangesNothing(t *testing.T) {
 func TestEventsReachOnlyTheirMemberAndTheHost(t *testing.T) {
 	for as, want := range map[string]int{"maya": 1, "host:maya": 1, "host": 2, "noor": 0} {
 		f := newFixture(t, new(toolstest.Service))
-		f.events <- api.Event{Type: api.RunOpened, Member: "maya"}
-		f.events <- api.Event{Type: api.RunOpened, Member: "linh"}
+		f.events <- Event{Event: api.Event{Type: api.RunOpened, Member: "maya"}}
+		f.events <- Event{Event: api.Event{Type: api.RunOpened, Member: "linh"}}
 		close(f.events)
 		stream := f.send(as, "GET /v1/events", nil).Body.String()
 		if got := strings.Count(stream, "event: run.opened\ndata: {"); got != want {
@@ -179,10 +180,40 @@ func TestRevokingATokenEndsItsStream(t *testing.T) {
 	}
 	defer response.Body.Close()
 	f.revoked.Store(true)
-	f.events <- api.Event{Type: api.RunStep, Member: "maya"}
+	f.events <- Event{Event: api.Event{Type: api.RunStep, Member: "maya"}}
 	for lines := bufio.NewScanner(response.Body); lines.Scan(); {
 		if strings.HasPrefix(lines.Text(), "event:") {
 			t.Fatalf("after the revocation: %s", lines.Text())
 		}
+	}
+}
+
+func TestMembersTokenReachesNoRouteOfABots(t *testing.T) {
+	f := newFixture(t, new(toolstest.Service))
+	for _, route := range []string{
+		"GET /v1/pauses", "GET /v1/runs/r/pause", "POST /v1/runs/r/answer", "GET /v1/runs/r/replay", "GET /v1/runs/r/guide", "GET /v1/pairings", "POST /v1/pairings",
+	} {
+		f.expect(t, "maya", route, `{"id":"q","approve":true}`, 403, "host token")
+		f.expect(t, "maya:linh", route, `{"id":"q","approve":true}`, 403, "host token")
+	}
+}
+
+func TestUnclearAnswerAnswersNothing(t *testing.T) {
+	f := newFixture(t, nil) // a call of the service would panic
+	for _, body := range []string{``, `{"id":"q"}`, `{"approve":true}`, `{"id":"q","approve":"yes"}`, `{"id":"q","approve":true,"scop":"run"}`} {
+		f.expect(t, "host:maya", "POST /v1/runs/r/answer", body, 400, "bad_input")
+	}
+	f.expect(t, "host", "POST /v1/runs/r/answer", `{"id":"q","approve":true}`, 400, "member")
+}
+
+func TestSchemasFitOpenAPI30AndMayGrow(t *testing.T) {
+	schemas, _ := json.Marshal(describeRoutes()["components"])
+	for _, unfit := range []string{`"null"`, `"type":[`, `additionalProperties`} {
+		if strings.Contains(string(schemas), unfit) {
+			t.Errorf("the schemas hold %s", unfit)
+		}
+	}
+	if want := `"picture":{"type":"string","format":"byte"}`; !strings.Contains(string(schemas), want) {
+		t.Errorf("the schemas lack %s: %s", want, schemas)
 	}
 }
