@@ -58,7 +58,7 @@ func Examine(ctx context.Context, h home.Home, who api.Caller, engine *link.Clie
 	} else {
 		checks = append(checks, checkChrome(ctx, h, who.Browser))
 	}
-	checks = append(checks, checkFonts(), checkFFmpeg(), checkEngine(ctx, engine))
+	checks = append(checks, checkFonts(), checkFFmpeg(), checkPermissions(h), checkEngine(ctx, engine))
 	return Report{Ready: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Failed }), Checks: checks}
 }
 
