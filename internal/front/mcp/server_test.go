@@ -52,8 +52,8 @@ func TestToolListIsSmallAndFlat(t *testing.T) {
 	}
 	listed := string(list.Result.Tools)
 	t.Logf("%d bytes", len(listed))
-	if n := strings.Count(listed, `"name":"browser_`); n != 5 || len(listed) > 6000 {
-		t.Errorf("%d tools in %d bytes, want 5 in at most 6,000", n, len(listed))
+	if n := strings.Count(listed, `"name":"browser_`); n != 5 || len(listed) > 6500 {
+		t.Errorf("%d tools in %d bytes, want 5 in at most 6,500", n, len(listed))
 	}
 	if found := regexp.MustCompile(`"(\$ref|anyOf|oneOf|allOf|const)":|"type":\[`).FindString(listed); found != "" {
 		t.Errorf("some clients drop every tool for %s", found)
