@@ -138,6 +138,16 @@ func (l *lease) takeRemark() (remark string) {
 	return remark
 }
 
+// remarkOnWindow is for a run's first answer: the person may be looking for a window that will not come.
+func (l *lease) remarkOnWindow() {
+	l.browsers.mu.Lock()
+	running := l.slot.running()
+	l.browsers.mu.Unlock()
+	if running != nil && running.NoWindow() != "" {
+		l.addRemark("Chrome is headless, since " + running.NoWindow() + ". The person can watch and sign in only in the live view.")
+	}
+}
+
 // headless reports whether nobody at this machine is meant to see a window.
 func (l *lease) headless() bool {
 	l.browsers.mu.Lock()

@@ -37,6 +37,9 @@ func (e *Engine) Open(ctx context.Context, asked api.Caller, args api.OpenArgs) 
 		e.drop(h)
 		return e.Open(ctx, asked, args)
 	case answer.Head.Status != api.Failed:
+		if fresh {
+			h.lease.remarkOnWindow()
+		}
 		answer.Head.Note = strings.TrimSpace(answer.Head.Note + " " + h.lease.takeRemark())
 	case answer.Head.Error != api.Timeout && e.discardIfEmpty(h): // after a timeout the page may yet load
 		answer.Head.Run, answer.Head.Live = "", ""

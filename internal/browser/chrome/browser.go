@@ -221,6 +221,14 @@ func (b *Browser) Attached() bool { return b.process == nil }
 // Headless reports whether we launched Chrome without a window.
 func (b *Browser) Headless() bool { return b.process != nil && b.process.Headless }
 
+// NoWindow says why Chrome is headless though nobody asked for that, or is "".
+func (b *Browser) NoWindow() string {
+	if b.process == nil {
+		return ""
+	}
+	return b.process.NoWindow
+}
+
 // PID is the process of a Chrome that we launched, else 0.
 func (b *Browser) PID() int {
 	if b.process == nil {

@@ -79,8 +79,3 @@ func candidates(goos string, getenv func(string) string) []string {
 	}
 	return list
 }
-
-// HasDisplay reports whether a window could be shown here.
-func HasDisplay() bool {
-	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
-}

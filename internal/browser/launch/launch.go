@@ -26,6 +26,8 @@ type Options struct {
 	Args     []string // further flags, which win over ours
 	Headless bool     // Chrome is headless anyway where there is no display
 	Profile  string   // the folder, made if need be
+
+	noWindow string
 }
 
 // Process is a running Chrome. It ends when Transport closes, so it never outlives this program.
@@ -33,6 +35,7 @@ type Process struct {
 	Transport chromedp.Transport
 	PID       int
 	Headless  bool
+	NoWindow  string // why it is headless, if nobody asked for that
 	Warning   string // for the person, if this is not the Chrome that last used the profile
 
 	cmd    *exec.Cmd
@@ -47,12 +50,14 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Headless = o.Headless || !HasDisplay()
+	if !o.Headless && !FindDisplay() {
+		o.Headless, o.noWindow = true, "DISPLAY is not set and no desktop session of this user's was found"
+	}
 	p, err := spawnPiped(command(path, automatedFlags(o)))
 	if err != nil {
 		return nil, cannotStart(path, err.Error())
 	}
-	p.Headless = o.Headless
+	p.Headless, p.NoWindow = o.Headless, o.noWindow
 	product, err := p.greet(ctx)
 	if err != nil {
 		_ = p.Transport.Close() // nobody is at the other end
@@ -61,7 +66,7 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 		case ctx.Err() != nil:
 			return nil, cannotStart(path, "it did not answer in time")
 		case !o.Headless && p.lackedDisplay(): // DISPLAY outlives its server in tmux and over ssh
-			o.Headless = true
+			o.Headless, o.noWindow = true, "its display does not answer"
 			return Start(ctx, o)
 		}
 		return nil, p.endedEarly(path)

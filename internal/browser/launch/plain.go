@@ -18,6 +18,7 @@ func Plain(ctx context.Context, o Options, url string) error {
 	if err != nil {
 		return err
 	}
+	FindDisplay() // without one, Chrome says so below
 	cmd := command(path, slices.Concat(profileFlags(o.Profile), o.Args, []string{url}))
 	p, err := spawn(cmd)
 	if err != nil {

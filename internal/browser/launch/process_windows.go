@@ -31,3 +31,6 @@ func killTree(p *os.Process) {
 // alive is false because a lock that names a process was not made on Windows, where the system
 // itself frees Chrome's lock.
 func alive(int) bool { return false }
+
+// FindDisplay reports whether a window could be shown here.
+func FindDisplay() bool { return true }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -41,6 +43,18 @@ func display(t *testing.T) (end func()) {
 	return end
 }
 
+// forgetDisplay takes DISPLAY away as an MCP host does. Only a stand-in for the user's service manager still knows it.
+func forgetDisplay(t *testing.T) {
+	t.Helper()
+	bin := t.TempDir()
+	if err := os.WriteFile(filepath.Join(bin, "systemctl"), []byte("#!/bin/sh\necho LANG=C\necho DISPLAY="+os.Getenv("DISPLAY")), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	t.Setenv("DISPLAY", "")
+	t.Setenv("SSH_CONNECTION", "")
+}
+
 func TestPlainSignInLastsIntoVisibleAndHeadlessRuns(t *testing.T) {
 	endDisplay := display(t)
 	ctx, signedIn := context.WithCancel(t.Context())
@@ -53,6 +67,7 @@ func TestPlainSignInLastsIntoVisibleAndHeadlessRuns(t *testing.T) {
 		http.Redirect(w, r, "/home", http.StatusFound)
 	}))
 	defer site.Close()
+	forgetDisplay(t)
 	o := launchtest.TestOptions(t.TempDir())
 	o.Headless = false
 	if err := launch.Plain(ctx, o, site.URL); err != nil {
@@ -61,8 +76,8 @@ func TestPlainSignInLastsIntoVisibleAndHeadlessRuns(t *testing.T) {
 
 	for _, wantHeadless := range []bool{false, true} {
 		p := startWith(t, o)
-		if p.Headless != wantHeadless {
-			t.Errorf("headless is %v, want %v", p.Headless, wantHeadless)
+		if p.Headless != wantHeadless || strings.Contains(p.NoWindow, "does not answer") != wantHeadless {
+			t.Errorf("headless is %v (%s), want %v", p.Headless, p.NoWindow, wantHeadless)
 		}
 		// The last window's end must take neither Chrome nor the session with it.
 		closeWindow(t, p, openWindow(t, p, "about:blank"))

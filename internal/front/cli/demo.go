@@ -30,7 +30,7 @@ func (c *demoCommand) Run(ctx context.Context, a *app) error {
 	}
 	who.Ephemeral = who.Ephemeral || (who.Profile == "" && who.Browser.Endpoint == "") // leave no trace in the member's profile
 	config := demo.Config{Service: a.link, Who: who, Out: a.stdout}
-	if isTerminal(a.stdin) && isTerminal(a.stdout) && launch.HasDisplay() && !who.Browser.Headless {
+	if isTerminal(a.stdin) && isTerminal(a.stdout) && !who.Browser.Headless && launch.FindDisplay() {
 		config.Lines, config.Pace = play.ReadLines(a.stdin), 1200*time.Millisecond
 	} else {
 		config.Who.CanAsk = true // the demo answers, so no live view need open

@@ -42,7 +42,7 @@ func checkChrome(ctx context.Context, h home.Home, flags api.Browser) Check {
 	if b.Headless() && flags.Headless {
 		shown = "headless"
 	} else if b.Headless() {
-		shown = "headless, since there is no display"
+		shown = "headless, since " + b.NoWindow()
 	}
 	detail := fmt.Sprintf("%s (%s) runs %s.", b.Product(), path, shown)
 	if os.Geteuid() == 0 {
