@@ -62,7 +62,7 @@ function itemsOf(control, row, dialog) {
 
 /** A row's words without those of its tools. @param {Element} row */
 function itemText(row) {
-  const tools = 'button, [role=button], [class*=actions], [class*=screen-reader], [class*=sr-only], [class*=visually-hidden], label:has([type=checkbox])';
+  const tools = 'button, [role=button], [class*=actions]:not([class*=has-]), [class*=screen-reader], [class*=sr-only], [class*=visually-hidden], label:has([type=checkbox])';
   return clip(textOf(row, longestItem, tools), longestItem);
 }
 
