@@ -63,6 +63,7 @@ func readPage(facts Facts) page {
 	if facts.TextLength <= bareText {
 		captions = facts.Headings // the first may be the product's name
 	}
+	captions = slices.Concat(captions, facts.MainHeadings)
 	if !facts.Modal { // a modal's title and address are those of the page behind it
 		captions = slices.Concat(captions, titleParts.Split(facts.Title, -1))
 		if u, err := url.Parse(facts.URL); err == nil {
@@ -107,43 +108,23 @@ func scan(texts ...string) words.Hits {
 	return hits
 }
 
-func (p page) asksForPassword(f form) bool {
-	if len(f.passwords) == 0 || len(f.passwords) > 2 || f.choosesPassword() && (!f.signsIn || !p.announced) || len(f.others) > 5 {
-		return false
-	}
-	if p.isBesideContent(f) {
-		return false
-	}
-	switch {
-	case f.signsIn:
-		return true
-	case f.manages, len(f.others) > 3:
-		return false
-	case p.announced:
-		return true
-	case p.manages, f.holdsForeignSecret():
-		return false
-	case p.addressed && !p.signedIn, p.controls.Has("beside"), f.labels.Has("beside"):
-		return true
-	}
-	// With no telling word at all, the shape decides: a name, a password and little else.
-	return len(f.passwords) == 1 && len(p.Fields) <= 3 && !p.signedIn && p.TextLength <= bareText && f.asksOnlyWho()
-}
-
 // isBesideContent reports whether f is only a box on a page that can be used without it.
 func (p page) isBesideContent(f form) bool {
-	if p.Modal || p.announced {
+	if p.Modal || p.announced || f.isWholePage() && f.markup.signsIn { // such a form posts to its own page
 		return false
 	}
-	return !p.addressed && (f.aside || p.TextLength > shortText || len(p.Links) > manyLinks)
+	return !p.addressed && (f.aside || p.TextLength > shortText && !f.isWholePage() || len(p.Links) > manyLinks)
 }
 
 func (p page) asksForCode(f form) bool {
-	if len(f.passwords) > 0 || f.manages || f.holdsForeignSecret() && !p.announced || p.manages && !p.announced || p.isBesideContent(f) {
+	if len(f.passwords) > 0 || f.manages || f.markup.isOther() && !p.announced && !p.secondStep || f.submit.Has("recover") && f.asksWho() && !f.signsIn ||
+		f.holdsForeignSecret() && !p.announced || p.manages && !p.announced || p.isBesideContent(f) {
 		return false
 	}
 	if len(f.codes) > 0 {
-		return len(f.others) <= 2 && (!p.signedIn || p.announced || p.secondStep || p.Modal)
+		// Beside an address, a "verification code" is as often the picture of a newsletter or a reset.
+		signsIn := len(f.others) == 0 || f.signsIn || f.markup.signsIn || p.announced || p.addressed || p.secondStep
+		return signsIn && len(f.others) <= 2 && (!p.signedIn || p.announced || p.secondStep || p.Modal)
 	}
 	// One box for each digit, or a field that is only called "Code".
 	return p.secondStep && len(f.others) > 0 && len(f.others) <= 8 && !p.signedIn && p.TextLength <= shortText
@@ -152,14 +133,17 @@ func (p page) asksForCode(f form) bool {
 // looksLikeStep finds the pages of a sign-in that have no secret field: one that asks who it is,
 // offers providers, waits for a phone, or passes the browser on.
 func (p page) looksLikeStep() bool {
-	if p.TextLength > shortText || p.signedIn && !p.Modal || len(p.Fields) > 3 {
+	if p.TextLength > shortText || p.signedIn && !p.Modal || len(p.Fields) > 4 {
 		return false
 	}
 	for _, f := range p.forms() {
 		if len(f.passwords) > 0 {
 			return false
 		}
-		if !f.aside && !f.manages && f.asksWho() && (p.announced || !p.manages && p.leadsOn(f)) {
+		if p.servesOtherEnd(f) {
+			return false
+		}
+		if !f.aside && !f.manages && (f.asksWho() || f.hidesPassword()) && (p.announced || !p.manages && p.leadsOn(f)) {
 			return true
 		}
 	}
@@ -176,12 +160,26 @@ func (p page) looksLikeStep() bool {
 	return p.addressed && p.TextLength <= bareText && (scan(p.Title).Has("passing") || scan(p.Headings...).Has("passing") || p.isBlank())
 }
 
+// servesOtherEnd reports whether a form asks who it is in order to send a newsletter, or a new password.
+func (p page) servesOtherEnd(f form) bool {
+	if f.aside || !f.asksWho() || f.signsIn && !f.mayEnrol && !f.markup.manages || p.announced && p.controls.Has("provider") {
+		return false
+	}
+	return f.markup.manages || f.markup.joins && !p.announced || f.submit.Has("mailing", "recover") || f.labels.Has("mailing") ||
+		scan(f.fields[0].Before).Has("mailing") || scan(p.Headings...).Has("mailing", "recover") || !p.announced && scan(p.Lines...).Has("mailing", "recover")
+}
+
 // leadsOn reports whether a form that asks who it is goes on to a sign-in, on a page that does not say so.
 func (p page) leadsOn(f form) bool {
-	if p.addressed || f.namesUsername() {
+	switch {
+	case f.hidesPassword() && len(f.others) <= 2 && p.TextLength <= bareText: // it shows later, or in place of a field that stands in for it
+		return f.signsIn || f.markup.signsIn || p.recalls(f)
+	case p.addressed || f.namesUsername():
+		return f.signsIn || f.submit.Has("onward")
+	case f.markup.signsIn && p.TextLength <= bareText && len(f.others) == 1:
 		return f.signsIn || f.submit.Has("onward")
 	}
-	return f.signsIn && p.TextLength <= bareText && (f.others[0].Submit != "" || len(p.Buttons) == 1)
+	return f.signsIn && !f.mayEnrol && p.TextLength <= bareText && (f.others[0].Submit != "" || len(p.Buttons) == 1)
 }
 
 // isBlank reports whether the page offers nothing, like one that posts an assertion by script.

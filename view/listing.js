@@ -90,6 +90,7 @@ function describeField(control, listing, state) {
     type: secret && secretWords.test(`${spelled(field.name)} ${listing.own}`) && /pass|pwd/i.test(field.name + field.id + listing.own) ? 'password' : type,
     secret, autocomplete: attribute(field, 'autocomplete'), name: `${attribute(field, 'name')} ${attribute(field, 'id')}`.trim(), label: listing.own,
     form: form ? formNumber(form) : 0, submit: submit ? nameOf(submit, 'button') : '', aside: isAside(field),
+    ...form && formFacts(form, submit, secret),
   };
 }
 

@@ -10,6 +10,8 @@ var (
 	secretsJS string
 	//go:embed echoes.js
 	echoesJS string
+	//go:embed signin.js
+	signInJS string
 	//go:embed roles.js
 	rolesJS string
 	//go:embed names.js
@@ -40,5 +42,5 @@ var (
 
 // Scripts returns what a tab must run in each document to be read: one script for an isolated world, then one for the page's.
 func Scripts() (isolated, hooks string) {
-	return rulesJS() + domJS + secretsJS + echoesJS + rolesJS + namesJS + iconsJS + rowsJS + registryJS + listingJS + madeJS + walkJS + messagesJS + evidenceJS + selectJS + masksJS, hooksJS
+	return rulesJS() + domJS + secretsJS + echoesJS + signInJS + rolesJS + namesJS + iconsJS + rowsJS + registryJS + listingJS + madeJS + walkJS + messagesJS + evidenceJS + selectJS + masksJS, hooksJS
 }

@@ -85,7 +85,8 @@ function isCalledSecret(field) {
   // In a table of settings the row says what the field holds.
   const row = field.value && /^(value)?$/i.test(own) ? placeOf(field, own).words : [];
   const longestName = field.type === 'textarea' ? 40 : 200; // a longer one asks for prose
-  return [own, field.name, field.id, field.placeholder, ...row].some((name) => name.length <= longestName && secretWords.test(name));
+  const identifiers = [field.name, field.id].filter((name) => !/forgot|lost|remind/i.test(name)); // such a field asks who it is
+  return [own, ...identifiers, field.placeholder, ...row].some((name) => name.length <= longestName && secretWords.test(name));
 }
 
 /** @param {Element} field @returns {field is TextField & {secret: true}} */

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -8,8 +9,13 @@ import (
 	"github.com/roombrowser/roombrowser/signin"
 )
 
-// mostFacts is how many of each thing the sign-in judge is told of.
-const mostFacts = 40
+// How much the sign-in judge is told of.
+const (
+	mostFacts    = 40  // of each thing
+	longestFact  = 400 // bytes of a line; a longer one is prose
+	linesBefore  = 3   // a field
+	mainHeadings = 2   // the site's name may be one
+)
 
 // SignIn judges whether the page, or a modal on it, is a sign-in. Neither can excuse the other.
 func (p *Page) SignIn() signin.Verdict {
@@ -30,6 +36,8 @@ func (p *Page) modals() int {
 
 func (p *Page) facts(modal int) signin.Facts {
 	facts := signin.Facts{URL: p.URL, Title: p.Title, Modal: modal > 0}
+	var before []string // the lines since the last control
+	fields := 0
 	for _, it := range p.items {
 		if it.Modal != modal {
 			continue
@@ -37,13 +45,28 @@ func (p *Page) facts(modal int) signin.Facts {
 		facts.TextLength += utf8.RuneCountInString(it.Text)
 		switch {
 		case it.Field != nil:
-			facts.Fields = appendFew(facts.Fields, *it.Field)
+			field := *it.Field
+			field.Before = strings.Join(before[max(len(before)-linesBefore, 0):], "\n")
+			facts.Fields, fields = appendFew(facts.Fields, field), fields+1
 		case it.Heading > 0:
-			facts.Headings = appendFew(facts.Headings, it.Text)
+			if facts.Headings = appendFew(facts.Headings, it.Text); it.Heading == 1 && len(facts.MainHeadings) < mainHeadings {
+				facts.MainHeadings = append(facts.MainHeadings, it.Text)
+			}
 		case it.Role == "button":
-			facts.Buttons = appendFew(facts.Buttons, it.Name)
+			if facts.Buttons = appendFew(facts.Buttons, it.Name); fields > 0 && fields <= mostFacts && len(facts.Fields[fields-1].Buttons) < longestFact {
+				facts.Fields[fields-1].Buttons += it.Name + "\n"
+			}
 		case it.Role == "link":
-			facts.Links = appendFew(facts.Links, it.Name)
+			facts.Links, facts.Targets = appendFew(facts.Links, it.Name), appendFew(facts.Targets, cmp.Or(it.Address, it.Path, it.Href))
+		case it.Role == "checkbox":
+			facts.Lines = appendFew(facts.Lines, it.Name)
+		case it.Text != "" && len(it.Text) <= longestFact:
+			facts.Lines = appendFew(facts.Lines, it.Text)
+		}
+		if it.Field != nil || it.Role == "button" {
+			before = before[:0]
+		} else if it.Text != "" && len(it.Text) <= longestFact {
+			before = append(before, it.Text)
 		}
 	}
 	return facts
