@@ -8,12 +8,15 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os"
+	"runtime"
 	"strings"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/remote"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/judge/site"
 )
 
 // lookupScheme maps an endpoint's scheme to the one on which Chrome answers /json/version.
@@ -29,7 +32,8 @@ func Dial(ctx context.Context, endpoint string) (chromedp.Transport, error) {
 	conn, err := connect(ctx, u)
 	if err != nil {
 		// Only the host is named, because a service's address holds its key.
-		return nil, api.Errorf(api.BrowserGone, "No Chrome answers at %s://%s (%v). Start one with a port and a profile folder of its own, since Chrome opens no port on its default profile: "+
+		return nil, api.Errorf(api.BrowserGone, "No Chrome answers at %s://%s (%v). For your everyday Chrome, from version 144, turn on chrome://inspect/#remote-debugging and allow the connection when it asks. "+
+			"Or start one with a port and a profile folder of its own: "+
 			`google-chrome --remote-debugging-port=9222 --user-data-dir="$HOME/chrome-for-agents"`, u.Scheme, u.Host, rootCause(err))
 	}
 	return conn, nil
@@ -66,6 +70,11 @@ func lookUp(ctx context.Context, u url.URL) (string, error) {
 		return "", err
 	}
 	defer response.Body.Close()
+	if response.StatusCode == http.StatusNotFound && site.IsLoopback(u.Hostname()) {
+		if path := everydaySocket(everydayProfiles(runtime.GOOS, os.Getenv), u.Port()); path != "" {
+			return "ws://" + u.Host + path, nil
+		}
+	}
 	var version struct{ WebSocketDebuggerURL string }
 	_ = json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&version) // judged by what it yields
 	socket, err := url.Parse(version.WebSocketDebuggerURL)

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"os/exec"
@@ -63,9 +64,12 @@ func candidates(goos string, getenv func(string) string) []string {
 			list = append(list, "/Applications/"+app, getenv("HOME")+"/Applications/"+app)
 		}
 	case "windows":
+		// MCP hosts pass on few variables, and not the one for the folder that Edge is in.
+		drive := cmp.Or(getenv("SystemDrive"), "C:")
+		folders := []string{cmp.Or(getenv("ProgramFiles"), drive+`\Program Files`), cmp.Or(getenv("ProgramFiles(x86)"), drive+`\Program Files (x86)`), getenv("LocalAppData")}
 		for _, program := range []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
-			for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
-				if folder := getenv(variable); folder != "" {
+			for _, folder := range folders {
+				if folder != "" {
 					list = append(list, folder+`\`+program)
 				}
 			}

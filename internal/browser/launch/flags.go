@@ -25,6 +25,18 @@ func profileFlags(profile string) []string {
 	return flags
 }
 
+// stayingFlags keep the program that we start from handing over to a new process, which would not have our pipes,
+// and whose end we would not see. On Windows an elevated Chrome does that, and so does Edge under a compatibility layer.
+func stayingFlags(goos, path string) []string {
+	switch {
+	case goos != "windows":
+		return nil
+	case strings.Contains(strings.ToLower(path), "msedge"):
+		return []string{"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"}
+	}
+	return []string{"--do-not-de-elevate"}
+}
+
 func automatedFlags(o Options) []string {
 	flags := append(profileFlags(o.Profile),
 		"--remote-debugging-pipe",

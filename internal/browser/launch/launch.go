@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"time"
 
@@ -104,7 +105,7 @@ func (p *Process) endedEarly(path string) error {
 
 // command gives Chrome a process group of its own: Ctrl-C then reaches only us, and we close Chrome in good order.
 func command(path string, args []string) *exec.Cmd {
-	cmd := exec.Command(path, args...)
+	cmd := exec.Command(path, append(stayingFlags(runtime.GOOS, path), args...)...)
 	cmd.SysProcAttr = ownGroup()
 	return cmd
 }

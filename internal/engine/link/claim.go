@@ -76,17 +76,5 @@ func (c *Claim) Listen() (net.Listener, error) {
 	if err := os.Chmod(c.home.Engine(), 0o700); err != nil { // its mode is what keeps other users out
 		return nil, err
 	}
-	if err := os.Remove(socketPath(c.home)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	listener, err := atSocket(c.home, func(path string) (*net.UnixListener, error) {
-		return net.ListenUnix("unix", &net.UnixAddr{Name: path})
-	})
-	if err != nil {
-		return nil, err
-	}
-	if err := os.Chmod(socketPath(c.home), 0o600); err != nil {
-		return nil, errors.Join(err, listener.Close())
-	}
-	return listener, nil
+	return listen(c.home)
 }

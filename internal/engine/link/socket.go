@@ -19,7 +19,7 @@ const (
 
 func socketPath(h home.Home) string { return filepath.Join(h.Engine(), socketName) }
 
-func dial(ctx context.Context, h home.Home) (net.Conn, error) {
+func dialSocket(ctx context.Context, h home.Home) (net.Conn, error) {
 	return atSocket(h, func(path string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", path)
 	})
