@@ -19,6 +19,9 @@ type Config struct {
 	Listen    string // "" is loopback, on the last engine's port
 	PublicURL string
 
+	// AllowLocal names the applications on this machine that runs may open although there is a PublicURL.
+	AllowLocal []string
+
 	// Remote is the pattern for callers over HTTP: their browser and policy, and the workspace that
 	// holds each member's own. Its Member is the person at this machine.
 	Remote api.Caller
@@ -45,8 +48,29 @@ func (c Config) Check() error {
 	if _, err := c.public(); err != nil {
 		return err
 	}
+	if _, err := c.allowedLocal(); err != nil {
+		return err
+	}
 	_, err := checkCaller(c.Remote)
 	return err
+}
+
+func (c Config) allowedLocal() (allowed []server, err error) {
+	for _, named := range c.AllowLocal {
+		address := strings.TrimRight(strings.TrimSpace(named), "/")
+		if _, _, err := net.SplitHostPort(address); err == nil && !strings.Contains(address, "://") {
+			address = "http://" + address
+		}
+		u := site.Parse(address)
+		switch {
+		case u == nil || u.User != nil || u.Path != "" || u.RawQuery != "" || strings.Contains(u.Host, "*"):
+			return nil, api.Errorf(api.BadInput, "--allow-local %.80q must name one application by its host and port, such as 127.0.0.1:3000.", named)
+		case c.PublicURL == "":
+			return nil, api.Errorf(api.BadInput, "--allow-local goes with --public-url. Without that, runs may open this machine's applications anyway.")
+		}
+		allowed = append(allowed, serverAt(u))
+	}
+	return allowed, nil
 }
 
 // public is the parsed PublicURL, spelt as a browser would, or nil if there is none.

@@ -84,6 +84,7 @@ func Start(claim *link.Claim, config Config) (_ *Engine, err error) {
 	e.door.listenHost, _, _ = net.SplitHostPort(config.Listen)
 	e.door.next = e.routes()
 	e.offLimits = newOffLimits(addressOf(e.network).Port, e.door)
+	e.offLimits.allowed, _ = config.allowedLocal() // Check has passed
 	e.offLimits.addEndpoint(config.Remote.Browser.Endpoint, config.Remote.Member)
 	e.browsers = newBrowsers(e.home, config.Limits, e.log)
 	e.runs = newRuns(config.Limits, e.activity)

@@ -18,6 +18,7 @@ import (
 // approve its own steps, and at an endpoint it could drive a Chrome around every guard.
 type offLimits struct {
 	allLocal bool     // every loopback and link-local address, since a server's neighbours trust those
+	allowed  []server // the exceptions to that, which an operator has named
 	machine  []string // this machine's names and addresses, beyond loopback
 	resolve  func(name string) []netip.Addr
 
@@ -86,7 +87,8 @@ func (o *offLimits) forbids(u *url.URL) bool {
 	servers := o.servers // only ever appended to
 	o.mu.RUnlock()
 
-	if o.allLocal && site.IsLocal(asked.host) {
+	allLocal := o.allLocal && !slices.Contains(o.allowed, asked)
+	if allLocal && site.IsLocal(asked.host) {
 		return true
 	}
 	for _, s := range servers {
@@ -94,7 +96,7 @@ func (o *offLimits) forbids(u *url.URL) bool {
 			return true
 		}
 	}
-	return o.allLocal && slices.ContainsFunc(o.spellings(asked.host), site.IsLocal)
+	return allLocal && slices.ContainsFunc(o.spellings(asked.host), site.IsLocal)
 }
 
 // isAt reports whether host, on the port of s, may be s.

@@ -25,8 +25,8 @@ func TestOffLimits(t *testing.T) {
 		"browsers.test": "203.0.113.9",
 	}
 	for _, tt := range []struct {
-		name, public, endpoint string
-		forbidden, allowed     []string
+		name, public, endpoint         string
+		allowLocal, forbidden, allowed []string
 	}{{
 		name: "local engine",
 		forbidden: []string{
@@ -43,6 +43,13 @@ func TestOffLimits(t *testing.T) {
 			"http://alias.test", "https://link.test", "http://192.0.2.5:7420",
 		},
 		allowed: []string{"https://shop.test", "https://rooms.test:8443", "https://unknown.test", "http://192.0.2.5:8080", "data:text/plain,x"},
+	}, {
+		name:       "public engine with named applications",
+		public:     "https://rooms.test",
+		endpoint:   "http://127.0.0.1:9222",
+		allowLocal: []string{"127.0.0.1:3000", " HTTP://Alias.test/ ", "localhost:7420", "127.0.0.1:9222"},
+		forbidden:  []string{"http://127.0.0.1:3001", "http://shop.localhost:3000", "http://alias.test:81", "http://localhost:7420", "http://127.0.0.1:9222"},
+		allowed:    []string{"http://127.0.0.1:3000/wiki", "ws://127.0.0.1:3000", "http://alias.test"},
 	}, {
 		name:      "endpoint on this machine",
 		endpoint:  "http://localhost:9222",
@@ -75,6 +82,10 @@ func TestOffLimits(t *testing.T) {
 				d.public = mustParse(t, tt.public)
 			}
 			o := newOffLimits(7420, d)
+			var err error
+			if o.allowed, err = (Config{PublicURL: tt.public, AllowLocal: tt.allowLocal}).allowedLocal(); err != nil {
+				t.Fatal(err)
+			}
 			o.machine = []string{"laptop", "192.0.2.5"}
 			o.resolve = func(name string) []netip.Addr {
 				if ip, err := netip.ParseAddr(names[name]); err == nil {
@@ -105,5 +116,16 @@ func TestLocalEngineLooksUpNoOrdinaryName(t *testing.T) {
 	}
 	if o.forbids(mustParse(t, "https://shop.test/")) {
 		t.Error("an ordinary address is forbidden")
+	}
+}
+
+func TestAllowLocalNamesOneApplication(t *testing.T) {
+	for _, named := range []string{"", "localhost", "3000", "*:3000", "127.0.0.1:3000/wiki", "file:///etc", "me@localhost:3000"} {
+		if _, err := (Config{PublicURL: "https://rooms.test", AllowLocal: []string{named}}).allowedLocal(); err == nil {
+			t.Errorf("%q is taken", named)
+		}
+	}
+	if _, err := (Config{AllowLocal: []string{"localhost:3000"}}).allowedLocal(); err == nil {
+		t.Error("it is taken with no public address, where it does nothing")
 	}
 }

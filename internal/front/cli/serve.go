@@ -22,6 +22,8 @@ type serveCommand struct {
 	Listen    string `placeholder:"ADDR" help:"The address to listen on, such as 0.0.0.0:7420. Default: 127.0.0.1, on the last port, 7420 or a free one."`
 	PublicURL string `name:"public-url" placeholder:"URL" help:"The address at which people reach this engine, through a reverse proxy."`
 
+	AllowLocal []string `placeholder:"HOST:PORT" help:"With --public-url, an application on this machine that runs may open all the same. Repeatable."`
+
 	MaxRuns       int           `default:"128" help:"The most open runs."`
 	MaxMemberRuns int           `default:"32" help:"The most open runs of one member."`
 	MaxBrowsers   int           `default:"16" help:"The most Chromes at once."`
@@ -39,6 +41,7 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		Background: c.Background,
 		Listen:     c.Listen,
 		PublicURL:  c.PublicURL,
+		AllowLocal: c.AllowLocal,
 		Remote:     a.settings,
 		Limits: engine.Limits{
 			Runs: c.MaxRuns, MemberRuns: c.MaxMemberRuns, Browsers: c.MaxBrowsers,
