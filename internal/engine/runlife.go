@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/hex"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -14,6 +15,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/audience/live"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
+	"github.com/roombrowser/roombrowser/internal/record/salvage"
 	"github.com/roombrowser/roombrowser/run"
 )
 
@@ -73,8 +75,12 @@ func (e *Engine) restore() {
 			continue
 		}
 		j, err := journal.Load(filepath.Join(e.home.Journals(), dir.Name()))
+		if errors.Is(err, journal.ErrNoOwner) {
+			err = errors.Join(err, salvage.Write(j))
+		}
 		if err != nil {
 			e.log.Error("a journal cannot be read, and is left as it is", "run", dir.Name(), "error", err)
+			e.runs.lost = append(e.runs.lost, dir.Name())
 			continue
 		}
 		steps := j.Steps()

@@ -34,6 +34,7 @@ type held struct {
 type runs struct {
 	limits   Limits
 	activity *activity
+	lost     []string // the runs whose journals could not be carried on; set before the first call
 
 	mu   sync.Mutex
 	open []*held // oldest first
@@ -52,6 +53,8 @@ func (r *runs) enter(who api.Caller, id string) (*held, error) {
 	switch {
 	case h == nil && id == "":
 		return nil, api.Errorf(api.UnknownRun, "You have no open run in this room. Start one with browser_open.")
+	case h == nil && slices.Contains(r.lost, id):
+		return nil, api.Errorf(api.UnknownRun, "That run cannot carry on, since its journal is damaged or of a newer version. `roombrowser doctor` says where its steps are saved. Start a new one with browser_open.")
 	case h == nil:
 		return nil, api.Errorf(api.UnknownRun, "There is no open run %.40q. It may have been closed, which leaves its replay in browser-runs. Start one with browser_open.", id)
 	case h.owner.Member != who.Member:

@@ -8,6 +8,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/engine/link"
+	"github.com/roombrowser/roombrowser/internal/record/salvage"
 )
 
 type engineCommands struct {
@@ -23,12 +25,22 @@ type statusCommand struct {
 
 func (c *statusCommand) Run(ctx context.Context, a *app) error {
 	status, err := a.link.Status(ctx)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case c.JSON:
-		return a.printJSON(status)
-	case !status.Running:
+	}
+	damaged := salvage.Survey(a.home.Journals())
+	if c.JSON {
+		return a.printJSON(struct {
+			link.Status
+			Damaged []salvage.Damage `json:"damaged,omitempty"`
+		}{status, damaged})
+	}
+	defer func() {
+		for _, damage := range damaged {
+			fmt.Fprintf(a.stdout, "\n%s\n", damage.Detail)
+		}
+	}()
+	if !status.Running {
 		fmt.Fprintln(a.stdout, "The engine is not running. The first call that needs it starts it.")
 		return nil
 	}

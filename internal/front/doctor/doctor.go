@@ -20,6 +20,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/engine/home"
 	"github.com/roombrowser/roombrowser/internal/engine/link"
+	"github.com/roombrowser/roombrowser/internal/record/salvage"
 	"github.com/roombrowser/roombrowser/internal/record/video"
 )
 
@@ -59,6 +60,9 @@ func Examine(ctx context.Context, h home.Home, who api.Caller, engine *link.Clie
 		checks = append(checks, checkChrome(ctx, h, who.Browser))
 	}
 	checks = append(checks, checkFonts(), checkFFmpeg(), checkPermissions(h), checkEngine(ctx, engine))
+	for _, damage := range salvage.Survey(h.Journals()) {
+		checks = append(checks, Check{"journal", Warning, damage.Detail, damage.Mend})
+	}
 	return Report{Ready: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Failed }), Checks: checks}
 }
 

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,9 @@ import (
 
 // ErrClosed is the error of a write to a journal that was closed or removed.
 var ErrClosed = errors.New("the run's journal is closed")
+
+// ErrNoOwner says that a journal's first line and its spare are both damaged, so nobody may carry the run on.
+var ErrNoOwner = errors.New("its first line, which says whose run it is, is missing or damaged")
 
 // Journal is one run's folder: a log of JSON lines that only grows, and a file for each picture.
 // It holds neither steps nor pictures in memory, and is safe for concurrent use.
@@ -44,27 +48,43 @@ func Create(dir string, h Header) (*Journal, error) {
 		return nil, fmt.Errorf("starting the run's journal: %w", err)
 	}
 	j := &Journal{dir: dir, header: h, log: log{path: filepath.Join(dir, logName)}}
-	if err := j.log.create(entry{Version: version, Header: &h}); err != nil {
+	first := entry{Version: version, Header: &h}
+	if err := j.log.create(first); err != nil {
 		_ = os.Remove(dir) // only if it is empty
 		return nil, fmt.Errorf("starting the run's journal: %w", err)
 	}
+	_ = spareOf(dir).create(first) // the log does without it
 	return j, nil
 }
 
-// Load opens the journal in dir to read it or carry it on. It passes over lines that a crash damaged.
+// Load opens the journal in dir to read it or carry it on. It passes over damaged lines.
+// With ErrNoOwner it still returns the journal, whose header then has only the run's id and start.
 func Load(dir string) (*Journal, error) {
 	j := &Journal{dir: dir, log: log{path: filepath.Join(dir, logName)}}
 	var s story
 	err := j.log.open(s.add)
 	if err == nil && s.header == nil {
-		err = errNoHeader
+		j.log.damaged = max(j.log.damaged, 1)
+		if err = spareOf(dir).open(s.add); errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the journal in %s: %w", dir, err)
 	}
-	j.header, j.setting, j.last = *s.header, s.setting, s.last()
-	return j, nil
+	j.setting, j.last = s.setting, s.last()
+	if s.header != nil {
+		j.header = *s.header
+		return j, nil
+	}
+	if j.header.Run = filepath.Base(dir); len(s.steps) > 0 {
+		j.header.Started = s.steps[0].Time
+	}
+	return j, ErrNoOwner
 }
+
+// Damaged counts the lines that Load could not read.
+func (j *Journal) Damaged() int { return j.log.damaged }
 
 // Header says whose run this is.
 func (j *Journal) Header() Header { return j.header }

@@ -7,15 +7,20 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 )
 
 const logName = "journal.jsonl"
+
+// spareOf is the copy of a log's first line, without which the rest is nobody's.
+func spareOf(dir string) *log { return &log{path: filepath.Join(dir, "header.jsonl")} }
 
 // log is a file of JSON lines. A line counts once its newline is there.
 type log struct {
 	path    string
 	size    int64  // of the whole lines on disk; the next write goes here, over any torn line
 	waiting []byte // lines that the disk refused
+	damaged int    // lines, as it was opened
 }
 
 func (l *log) create(first entry) error {
@@ -37,7 +42,7 @@ func (l *log) open(each func(entry) error) error {
 		return err
 	}
 	defer file.Close()
-	l.size, err = readLines(file, each)
+	l.size, l.damaged, err = readLines(file, each)
 	return err
 }
 
@@ -47,7 +52,7 @@ func (l *log) read(each func(entry) error) error {
 		return err
 	}
 	defer file.Close()
-	_, err = readLines(io.MultiReader(io.LimitReader(file, l.size), bytes.NewReader(l.waiting)), each)
+	_, _, err = readLines(io.MultiReader(io.LimitReader(file, l.size), bytes.NewReader(l.waiting)), each)
 	return err
 }
 
@@ -77,24 +82,25 @@ func (l *log) flush(sync bool) error {
 	return nil
 }
 
-// readLines calls each for every whole line that parses, and returns the size of all whole lines.
-func readLines(r io.Reader, each func(entry) error) (size int64, err error) {
+// readLines calls each for every whole line that parses, and returns the size of all whole lines and how many do not.
+func readLines(r io.Reader, each func(entry) error) (size int64, damaged int, err error) {
 	lines := bufio.NewReader(r)
 	for {
 		line, err := lines.ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
-			return size, nil
+			return size, damaged, nil
 		} else if err != nil {
-			return size, err
+			return size, damaged, err
 		}
 		size += int64(len(line))
 		var e entry
 		// A newer version's first line may fit nothing but its version.
 		if json.Unmarshal(line, &e) != nil && e.Version <= version {
+			damaged++
 			continue
 		}
 		if err := each(e); err != nil {
-			return size, err
+			return size, damaged, err
 		}
 	}
 }

@@ -2,7 +2,6 @@ package journal
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -13,8 +12,6 @@ const version = 1
 
 // maxGap is more steps than damage can have taken. A number further on is itself damaged.
 const maxGap = 10_000
-
-var errNoHeader = errors.New("its first line is missing or damaged")
 
 // entry is one line of the log: the header, a step, a setting, or the picture of an earlier step.
 type entry struct {
@@ -36,8 +33,10 @@ type story struct {
 
 func (s *story) add(e entry) error {
 	switch {
-	case s.header == nil:
-		return s.begin(e)
+	case s.header == nil && e.Version > version:
+		return fmt.Errorf("it has version %d, and this roombrowser reads up to %d; update roombrowser", e.Version, version)
+	case s.header == nil && e.Version > 0 && e.Header != nil:
+		s.header = e.Header
 	case e.Setting != nil:
 		s.setting = *e.Setting
 	case e.Step != nil && e.Step.N > s.last() && e.Step.N-s.last() <= maxGap && e.Step.Picture.inFolder() && e.Step.Before.inFolder():
@@ -56,17 +55,6 @@ func (s *story) step(n int) *Step {
 		return &s.steps[i]
 	}
 	return new(Step)
-}
-
-func (s *story) begin(e entry) error {
-	switch {
-	case e.Version > version:
-		return fmt.Errorf("it has version %d, and this roombrowser reads up to %d; update roombrowser", e.Version, version)
-	case e.Version < 1 || e.Header == nil:
-		return errNoHeader
-	}
-	s.header = e.Header
-	return nil
 }
 
 func (s *story) last() int {
