@@ -33,7 +33,7 @@ guide: build
 test: test-go lint
 
 test-go:
-	@.ci/need go cc chrome fonts ffmpeg xvfb
+	@.ci/need go cc chrome fonts ffmpeg xvfb openbox
 	CGO_ENABLED=1 go test -race ./...
 
 lint: lint-go lint-js

@@ -195,6 +195,5 @@ func (p *openPicker) give(ctx context.Context, tab *chrome.Tab, files *[]string)
 	if files == nil {
 		return p.frame.Call(ctx, nil, "cancelFiles")
 	}
-	params := dom.SetFileInputFilesParams{Files: *files, BackendNodeID: p.chooser.BackendNodeID}
-	return tab.Await(ctx, chrome.Start(p.chooser.session, dom.SetFileInputFiles, params), nil)
+	return tab.SetFiles(ctx, p.chooser.session, dom.SetFileInputFilesParams{Files: *files, BackendNodeID: p.chooser.BackendNodeID})
 }

@@ -49,9 +49,6 @@ func (p *Plan) HoldChoosers() (release func()) {
 
 func (p *Plan) upload(ctx context.Context) error {
 	files := dom.SetFileInputFilesParams{Files: p.step.AllFiles()}
-	give := func(s *chrome.Session) error {
-		return p.tab.Await(ctx, chrome.Start(s, dom.SetFileInputFiles, files), nil)
-	}
 	if p.kind == "file" {
 		handle, _ := json.Marshal(p.Control.Handle) // plain data always encodes
 		field, err := p.Control.Frame.Evaluate(ctx, "fieldElement("+string(handle)+")")
@@ -59,7 +56,7 @@ func (p *Plan) upload(ctx context.Context) error {
 			return err
 		}
 		files.ObjectID = field.ObjectID
-		return give(p.Control.Frame.Session())
+		return p.tab.SetFiles(ctx, p.Control.Frame.Session(), files)
 	}
 	if err := p.clickOn(ctx, p.aimed()); err != nil {
 		return err
@@ -74,7 +71,7 @@ func (p *Plan) upload(ctx context.Context) error {
 				return errOneFile
 			}
 			files.BackendNodeID = c.BackendNodeID
-			return give(c.session)
+			return p.tab.SetFiles(ctx, c.session, files)
 		case <-time.After(wait):
 		case <-ctx.Done():
 			return context.Cause(ctx)
@@ -82,7 +79,11 @@ func (p *Plan) upload(ctx context.Context) error {
 		if wait != promptChooser {
 			return api.Errorf(api.NoEffect, "That control opened no file chooser, and takes no dropped files. Upload to a file input, a drop zone, or the button that opens the chooser.")
 		}
-		if dropped, err := p.dropFiles(ctx); dropped || err != nil {
+		dropped, err := p.dropFiles(ctx)
+		if dropped {
+			p.remark("That control opened no file chooser, so the files were dropped on it. Check that the page shows them.")
+		}
+		if dropped || err != nil {
 			return err
 		}
 	}
@@ -93,6 +94,14 @@ func (p *Plan) dropFiles(ctx context.Context) (dropped bool, err error) {
 	zone, err := aimHandle(ctx, p.Control.Frame, p.Control.Handle, reachable)
 	if err != nil {
 		return false, nil //nolint:nilerr // the click led to something else, and that is no drop zone
+	}
+	if !p.tab.SeesOurFiles(ctx) {
+		handle, _ := json.Marshal(zone.Handle) // plain data always encodes
+		element, err := zone.frame.Evaluate(ctx, "elementOf("+string(handle)+")")
+		if err == nil {
+			err = p.tab.Carry(ctx, zone.frame.Session(), element.ObjectID, p.step.AllFiles(), &dropped, "function (load) { return dropCarried(this, load) }")
+		}
+		return dropped, err
 	}
 	const copying = 1
 	load := &input.DragData{Items: []*input.DragDataItem{}, Files: p.step.AllFiles(), DragOperationsMask: copying}
@@ -109,6 +118,5 @@ func (p *Plan) dropFiles(ctx context.Context) (dropped bool, err error) {
 		p.mouse().carry("dragCancel", zone.Point, load)
 		return false, err
 	}
-	p.remark("That control opened no file chooser, so the files were dropped on it. Check that the page shows them.")
 	return true, p.tab.Await(ctx, p.mouse().carry("drop", zone.Point, load), nil)
 }

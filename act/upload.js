@@ -27,3 +27,24 @@ function wantsDrop() {
   if (wanted) addEventListener('drop', (event) => event.preventDefault(), { once: true, signal: AbortSignal.timeout(5000) });
   return wanted;
 }
+
+/**
+ * Drags and drops by script, for files that are on no disk of Chrome's. It says whether the page asked for them.
+ * @param {Element} zone @param {DataTransfer} dataTransfer
+ */
+async function dropCarried(zone, dataTransfer) {
+  const box = zone.getBoundingClientRect();
+  const [clientX, clientY] = [box.x + box.width / 2, box.y + box.height / 2];
+  /** @param {string} name */
+  const cancels = (name) => {
+    const under = /** @type {Document} */ (zone.getRootNode()).elementFromPoint(clientX, clientY) ?? zone;
+    return !under.dispatchEvent(new DragEvent(name, { dataTransfer, clientX, clientY, bubbles: true, cancelable: true, composed: true }));
+  };
+  let wanted = false;
+  for (const name of ['dragenter', 'dragover', 'dragover']) {
+    wanted = cancels(name);
+    await nextFrame();
+  }
+  cancels(wanted ? 'drop' : 'dragleave');
+  return wanted;
+}

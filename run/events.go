@@ -120,6 +120,6 @@ func (e events) Request(request *chrome.Request) {
 	}
 }
 
-func (e events) Downloaded(download chrome.Download) {
-	e.safely(func() { e.files.downloaded(download) })
+func (e events) Downloading(download *chrome.Download) {
+	e.safely(func() { e.downloads.began(download) })
 }

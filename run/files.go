@@ -2,56 +2,29 @@ package run
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 	"unicode"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/browser/chrome"
-	"github.com/roombrowser/roombrowser/internal/judge/site"
+	"github.com/roombrowser/roombrowser/internal/atomicfile"
 )
 
-const (
-	downloadFolder = "downloads"
-	downloadWait   = 3 * time.Second // a longer download is named by a later answer
-)
-
-// files moves files between the run's workspace and its Chrome.
-type files struct {
-	run     string
-	owner   api.Caller
-	secrets secrets
-	news    *news
-	saving  sync.Mutex // downloads choose their names one at a time
-}
-
-// chromeIsHere reports whether the run's Chrome sees this machine's files.
-func (f *files) chromeIsHere() bool {
-	if f.owner.Browser.Endpoint == "" {
-		return true
-	}
-	u, err := url.Parse(f.owner.Browser.Endpoint)
-	return err == nil && site.IsLoopback(u.Hostname())
-}
+// files reads and writes the run's workspace.
+type files struct{ workspace string }
 
 // uploadPath finds a file to upload. Links are followed first, so that none leads out of the workspace or to a hidden file.
 func (f *files) uploadPath(name string) (string, error) {
-	if !f.chromeIsHere() {
-		return "", api.Errorf(api.BadInput, "This run's Chrome is on another machine, which cannot read the workspace. Ask the person to upload the file.")
-	}
 	refusal := api.Errorf(api.BadInput, "file must name a file inside the workspace, with no part of its path starting with a dot. Put it there first.")
-	workspace, err := filepath.EvalSymlinks(f.owner.Workspace)
+	workspace, err := filepath.EvalSymlinks(f.workspace)
 	if err != nil {
 		return "", refusal
 	}
@@ -73,42 +46,9 @@ func (f *files) uploadPath(name string) (string, error) {
 	return resolved, nil
 }
 
-// downloaded moves a download into the workspace.
-func (f *files) downloaded(download chrome.Download) {
-	if download.Ours {
-		defer os.Remove(download.Path)
-	}
-	saved, err := "", download.Err
-	if err == nil && !f.chromeIsHere() {
-		err = errors.New("it stays on the machine that Chrome runs on")
-	}
-	if err == nil {
-		saved, err = f.saveDownload(download)
-	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err // its path holds the site's words
-	}
-	if err != nil {
-		f.news.remark(fmt.Sprintf("A download was not saved: %v.", err))
-		return
-	}
-	f.news.addFile(saved)
-}
-
-func (f *files) saveDownload(download chrome.Download) (string, error) {
-	source, err := os.Open(download.Path)
-	if err != nil {
-		return "", err
-	}
-	defer source.Close()
-	return f.saveFile(downloadFolder, f.secrets.hide(download.Name), source)
-}
-
 // saveFile writes a new file in a folder of the workspace, whole or not at all and never over another, and returns its path there.
 func (f *files) saveFile(folder, name string, content io.Reader) (string, error) {
-	f.saving.Lock()
-	defer f.saving.Unlock()
-	root, err := os.OpenRoot(f.owner.Workspace)
+	root, err := os.OpenRoot(f.workspace)
 	if err != nil {
 		return "", err
 	}
@@ -116,7 +56,7 @@ func (f *files) saveFile(folder, name string, content io.Reader) (string, error)
 	if err := root.MkdirAll(folder, 0o755); err != nil {
 		return "", err
 	}
-	partial := path.Join(folder, "."+f.run+".tmp")
+	partial := path.Join(folder, atomicfile.ScratchName())
 	file, err := root.Create(partial)
 	if err != nil {
 		return "", err
@@ -132,10 +72,18 @@ func (f *files) saveFile(folder, name string, content io.Reader) (string, error)
 		if n > 1 {
 			saved = path.Join(folder, fmt.Sprintf("%s-%d%s", stem, n, extension))
 		}
-		// A link, unlike a rename, refuses a name that another run took a moment ago.
-		if err := root.Link(partial, saved); !errors.Is(err, fs.ErrExist) {
-			return saved, err
+		// An empty file takes the name first, or the rename might replace what another run saved a moment ago.
+		// A hard link would do both in one move, but many disks have none.
+		taken, err := root.OpenFile(saved, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		} else if err != nil {
+			return "", err
 		}
+		if err = errors.Join(taken.Close(), root.Rename(partial, saved)); err != nil {
+			_ = root.Remove(saved)
+		}
+		return saved, err
 	}
 }
 
@@ -152,18 +100,12 @@ func plainName(name string) (stem, extension string) {
 		return string(runes[:min(len(runes), most)])
 	}
 	extension = path.Ext(name)
-	return cmp.Or(strings.Trim(plain(strings.TrimSuffix(name, extension), 50), "._-"), "download"), strings.TrimSuffix(plain(extension, 12), ".")
+	stem = cmp.Or(strings.Trim(plain(strings.TrimSuffix(name, extension), 50), "._-"), "download")
+	if windowsDevice.MatchString(stem) {
+		stem = "download-" + stem
+	}
+	return stem, strings.TrimSuffix(plain(extension, 12), ".")
 }
 
-// awaitDownloads waits briefly for the downloads that a step began.
-func (f *files) awaitDownloads(ctx context.Context, tab *chrome.Tab) {
-	ctx, cancel := context.WithTimeout(ctx, downloadWait)
-	defer cancel()
-	for state, changed := tab.State(); state.Downloads > 0; state, changed = tab.State() {
-		if ctx.Err() != nil {
-			f.news.remark("A download is still under way. A later answer names its file.")
-			return
-		}
-		await(ctx, changed)
-	}
-}
+// windowsDevice matches the names that no file can have on Windows, or on a disk that it shares.
+var windowsDevice = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)

@@ -89,7 +89,7 @@ func (c *call) settle(ctx context.Context, plan *act.Plan) (err error) {
 			return err
 		}
 		if c.tabs.Current() == tab && !tab.Now().Ended {
-			c.files.awaitDownloads(ctx, tab)
+			c.downloads.awaitNew(ctx)
 			return nil
 		}
 	}

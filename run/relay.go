@@ -49,15 +49,12 @@ type relay struct {
 func newRelay(r *Run) *relay {
 	y := &relay{
 		life: r.life, tabs: r.tabs, steps: r.steps, pictures: r.pictures, screencast: r.screencast, wire: r.wire, questions: r.questions,
-		popups: &popups{life: r.life, questions: r.questions},
+		popups: &popups{life: r.life, questions: r.questions, folder: filepath.Join(r.config.Journal.Dir(), "given")},
 		jobs:   make(chan func(context.Context, *chrome.Tab), maxQueuedInput+consent.MaxQuestions),
 		members: &members{
 			net: firstNet{tabs: r.tabs, sites: r.sites, questions: r.questions}, reader: r.reader, pages: r.pages, wire: r.wire,
 			questions: r.questions, steps: r.steps, masks: r.masks, pictures: r.pictures,
 		},
-	}
-	if r.files.chromeIsHere() {
-		y.popups.folder = filepath.Join(r.config.Journal.Dir(), "given")
 	}
 	r.life.spawn(y.serve)
 	return y

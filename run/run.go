@@ -64,14 +64,15 @@ type Run struct {
 	questions *questions
 
 	// Recording.
-	secrets  secrets
-	settings *settings
-	steps    *steps
-	masks    *masks
-	pictures *pictures
-	film     *film
-	files    *files
-	stage    *staging
+	secrets   secrets
+	settings  *settings
+	steps     *steps
+	masks     *masks
+	pictures  *pictures
+	film      *film
+	files     *files
+	downloads *downloads
+	stage     *staging
 
 	// Telling the agent and the audience, and hearing from people.
 	news       *news
@@ -91,7 +92,8 @@ func New(config Config) *Run {
 	r.secrets = secrets{r.reader.Secrets()}
 	r.sites = &sites{policy: r.owner.Policy, forbidden: config.Forbidden, settings: r.settings}
 	r.masks = &masks{life: r.life, reader: r.reader}
-	r.files = &files{run: r.id, owner: r.owner, news: r.news, secrets: r.secrets}
+	r.files = &files{workspace: r.owner.Workspace}
+	r.downloads = newDownloads(r.life, r.files, r.settings, r.secrets, r.news)
 	r.steps = newSteps(config, r.life, r.tabs, r.masks, r.secrets)
 	r.questions = newQuestions(config, r.life, r.sites, r.steps, r.news)
 	r.pages = &pages{life: r.life, tabs: r.tabs, reader: r.reader, log: r.log, sites: r.sites, questions: r.questions, signIns: map[*chrome.Tab]int{}}
@@ -130,6 +132,7 @@ func (r *Run) Close(ctx context.Context, args api.CloseArgs) (api.Closed, error)
 	r.LoseController()
 	r.questions.apply(consent.Ended{Closed: true})
 	r.pictures.awaitAll(ctx)
+	r.downloads.awaitAll(ctx)
 	r.film.still(false)
 	place := r.stage.place()
 	options.Out, options.Name = place.Out, place.Name
@@ -144,6 +147,9 @@ func (r *Run) Close(ctx context.Context, args api.CloseArgs) (api.Closed, error)
 	_ = r.config.Journal.Remove() // if it stays, the next engine closes the run again
 	return closed, nil
 }
+
+// TellTheRest gives the head of a close the notes and files that no answer has held.
+func (r *Run) TellTheRest(head *api.Head) { r.news.tellTheRest(head) }
 
 // Suspend lets go of the run's tabs and keeps its journal, for the next engine to carry on.
 func (r *Run) Suspend() {

@@ -26,7 +26,7 @@ func (s remoteService) Close(ctx context.Context, who api.Caller, args api.Close
 	for i := range answer.Head.Closed {
 		if err := shares(s.home.Shares()).add(s.url, answer.Head.Workspace, &answer.Head.Closed[i]); err != nil {
 			s.log.Error("could not share a replay", "run", answer.Head.Closed[i].Run, "error", err)
-			answer.Head.Note = "The files were written, but no link to them could be made. Fetch them from /v1/files."
+			answer.Head.Note = strings.TrimSpace(answer.Head.Note + " The files were written, but no link to them could be made. Fetch them from /v1/files.")
 		}
 	}
 	return answer

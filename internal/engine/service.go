@@ -76,7 +76,9 @@ func (e *Engine) Close(ctx context.Context, who api.Caller, args api.CloseArgs) 
 	if err != nil {
 		return failureOf(h, err)
 	}
-	return api.Answer{Head: api.Head{Status: api.OK, Closed: []api.Closed{closed}, Workspace: h.owner.Workspace}}
+	head := api.Head{Status: api.OK, Closed: []api.Closed{closed}, Workspace: h.owner.Workspace}
+	h.TellTheRest(&head)
+	return api.Answer{Head: head}
 }
 
 // Reply implements api.Service.

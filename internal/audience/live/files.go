@@ -61,9 +61,6 @@ func (s *Server) giveFiles(w http.ResponseWriter, r *http.Request) (err error) {
 	if err := a.withFilePicker(name, func(open watch.Picker) error { picker = open; return nil }); err != nil {
 		return err
 	}
-	if picker.Folder == "" {
-		return api.Errorf(api.Declined, "This run's Chrome is on another machine, and cannot be given a file from here. Choose it in that Chrome's own window.")
-	}
 	if r.ContentLength > maxPostBytes {
 		return errTooLarge
 	}

@@ -29,12 +29,17 @@ type Browser struct {
 	session  *Session
 	process  *launch.Process // nil when attached
 	version  browser.GetVersionResult
-	incoming string // where a Chrome of ours saves downloads
+	incoming string // where Chrome saves downloads, if it is ours
+
+	disk struct {
+		sync.Mutex
+		known, shared bool
+	}
 
 	mu        sync.Mutex
 	tabs      map[target.ID]*Tab
-	claimed   map[target.ID]bool // made by OpenTab, which attaches to them itself
-	downloads map[string]*download
+	claimed   map[target.ID]bool // made by createTarget, which attaches to them itself
+	downloads map[string]*Download
 }
 
 // Launch starts a Chrome of our own. ctx bounds only the start.
@@ -54,7 +59,7 @@ func Launch(ctx context.Context, options launch.Options) (*Browser, error) {
 	return b, nil
 }
 
-// Attach connects to a running Chrome. Its downloads go where its owner has them go.
+// Attach connects to a running Chrome.
 func Attach(ctx context.Context, endpoint string) (*Browser, error) {
 	transport, err := launch.Dial(ctx, endpoint)
 	if err != nil {
@@ -64,6 +69,7 @@ func Attach(ctx context.Context, endpoint string) (*Browser, error) {
 	if err != nil {
 		return nil, api.Errorf(api.BrowserGone, "The endpoint did not answer as a Chrome does (%v). Check --endpoint.", err)
 	}
+	b.chooseDownloadFolder(ctx)
 	return b, nil
 }
 
@@ -71,7 +77,7 @@ func connect(ctx context.Context, transport chromedp.Transport, process *launch.
 	c := newConn(transport)
 	b := &Browser{
 		conn: c, session: c.session(""), process: process, incoming: saving.DownloadPath,
-		tabs: map[target.ID]*Tab{}, claimed: map[target.ID]bool{}, downloads: map[string]*download{},
+		tabs: map[target.ID]*Tab{}, claimed: map[target.ID]bool{}, downloads: map[string]*Download{},
 	}
 	On(b.session, target.AttachedToTarget, b.attached)
 	On(b.session, target.DetachedFromTarget, b.detached)
@@ -92,6 +98,7 @@ func connect(ctx context.Context, transport chromedp.Transport, process *launch.
 		_ = transport.Close()
 		return nil, err
 	}
+	b.keepFocus(ctx)
 	return b, nil
 }
 
@@ -145,15 +152,27 @@ func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
 // OpenTab opens a blank tab in a window of its own: behind another tab, input and pictures stall.
 func (b *Browser) OpenTab(ctx context.Context, setup *Setup) (*Tab, error) {
 	width, height := setup.Device.window()
+	id, session, err := b.createTarget(ctx, target.CreateTargetParams{URL: "about:blank", NewWindow: new(true), Background: new(true), Width: width, Height: height})
+	if err != nil {
+		return nil, err
+	}
+	tab := b.newTab(id, session, setup, nil)
+	if err := tab.prepare(tab.session).Wait(ctx, nil); err != nil {
+		tab.Close()
+		return nil, err
+	}
+	return tab, nil
+}
+
+// createTarget makes a page and attaches to it.
+func (b *Browser) createTarget(ctx context.Context, params target.CreateTargetParams) (target.ID, *Session, error) {
 	var made target.CreateTargetResult
-	making := Start(b.session, target.CreateTarget, target.CreateTargetParams{
-		URL: "about:blank", NewWindow: new(true), Background: new(true), Width: width, Height: height,
-	})
+	making := Start(b.session, target.CreateTarget, params)
 	if err := making.Wait(ctx, &made); err != nil {
 		if errors.Is(err, context.Cause(ctx)) {
 			go b.closeWhenMade(making)
 		}
-		return nil, err
+		return "", nil, err
 	}
 	b.mu.Lock()
 	b.claimed[made.TargetID] = true
@@ -164,14 +183,9 @@ func (b *Browser) OpenTab(ctx context.Context, setup *Setup) (*Tab, error) {
 	b.mu.Unlock()
 	if err != nil {
 		Send(b.session, target.CloseTarget, target.CloseTargetParams(made))
-		return nil, err
+		return "", nil, err
 	}
-	tab := b.newTab(made.TargetID, b.conn.session(attached.SessionID), setup, nil)
-	if err := tab.prepare(tab.session).Wait(ctx, nil); err != nil {
-		tab.Close()
-		return nil, err
-	}
-	return tab, nil
+	return made.TargetID, b.conn.session(attached.SessionID), nil
 }
 
 // closeWhenMade closes a tab that nobody waits for any more. Chrome cannot cancel a command.

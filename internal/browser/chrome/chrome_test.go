@@ -46,19 +46,19 @@ func TestMain(m *testing.M) {
 // watcher lets every request through, and passes on those that send something, and downloads.
 type watcher struct {
 	sent      chan *Request
-	downloads chan Download
+	downloads chan *Download
 	loaded    chan struct{}
 	once      sync.Once
 }
 
-func (*watcher) Attached(*Tab, *Session)    {}
-func (*watcher) Opened(*Tab) bool           { return true }
-func (*watcher) Ended(*Tab, bool)           {}
-func (w *watcher) Navigated(*Tab, bool)     { w.once.Do(func() { close(w.loaded) }) }
-func (*watcher) Asked(*Tab, Dialog) bool    { return true }
-func (*watcher) Changed(*Tab)               {}
-func (*watcher) Signal(*Tab, string)        {}
-func (w *watcher) Downloaded(file Download) { w.downloads <- file }
+func (*watcher) Attached(*Tab, *Session)      {}
+func (*watcher) Opened(*Tab) bool             { return true }
+func (*watcher) Ended(*Tab, bool)             {}
+func (w *watcher) Navigated(*Tab, bool)       { w.once.Do(func() { close(w.loaded) }) }
+func (*watcher) Asked(*Tab, Dialog) bool      { return true }
+func (*watcher) Changed(*Tab)                 {}
+func (*watcher) Signal(*Tab, string)          {}
+func (w *watcher) Downloading(file *Download) { w.downloads <- file }
 
 func (w *watcher) Request(r *Request) {
 	if r.Method != http.MethodGet {
@@ -77,7 +77,7 @@ func open(t *testing.T) (*Tab, *watcher) {
 		}
 	}))
 	t.Cleanup(site.Close)
-	w := &watcher{sent: make(chan *Request, 8), downloads: make(chan Download, 1), loaded: make(chan struct{})}
+	w := &watcher{sent: make(chan *Request, 8), downloads: make(chan *Download, 1), loaded: make(chan struct{})}
 	tab, err := shared.OpenTab(t.Context(), &Setup{Device: Desktop, Events: w})
 	if err != nil {
 		t.Fatal(err)
@@ -170,7 +170,7 @@ func TestAStepDoesNotWaitForAWorkersScript(t *testing.T) {
 
 func TestADownloadIsFoundWithoutItsPath(t *testing.T) {
 	tab, w := open(t)
-	pathless := &Browser{process: shared.process, incoming: shared.incoming, tabs: map[target.ID]*Tab{tab.id: tab}, downloads: map[string]*download{}}
+	pathless := &Browser{process: shared.process, incoming: shared.incoming, tabs: map[target.ID]*Tab{tab.id: tab}, downloads: map[string]*Download{}}
 	defer On(shared.session, browser.DownloadWillBegin, pathless.downloadBegan)()
 	defer On(shared.session, browser.DownloadProgress, func(e browser.EventDownloadProgress) {
 		e.FilePath = ""
@@ -181,7 +181,8 @@ func TestADownloadIsFoundWithoutItsPath(t *testing.T) {
 	}
 	for range 2 { // as told with the path, and without
 		file := next(t, w.downloads, "the download")
-		if content, err := os.ReadFile(file.Path); string(content) != "content" {
+		next(t, file.ended, "its end")
+		if content, err := os.ReadFile(file.path); string(content) != "content" {
 			t.Errorf("%+v: %q, %v", file, content, err)
 		}
 	}

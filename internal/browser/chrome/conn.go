@@ -8,12 +8,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+
+	"github.com/roombrowser/roombrowser/internal/browser/desktop"
 )
 
 // ErrGone says that the tab, the frame or Chrome itself has ended.
@@ -32,7 +36,8 @@ const parseError = -32700
 type conn struct {
 	transport chromedp.Transport
 	done      chan struct{}
-	queued    chan struct{} // wakes the writer
+	queued    chan struct{}                 // wakes the writer
+	focus     atomic.Pointer[desktop.Focus] // set if Chrome has windows on this desktop
 
 	mu       sync.Mutex
 	lastID   int64
@@ -110,6 +115,9 @@ func (c *conn) write() {
 		batch := c.outbox
 		c.outbox = nil
 		c.mu.Unlock()
+		if focus := c.focus.Load(); focus != nil && slices.ContainsFunc(batch, mayActivate) {
+			focus.Keep()
+		}
 		for _, message := range batch {
 			if c.transport.Write(context.Background(), message) != nil {
 				_ = c.transport.Close() // ends the reader, which tells everyone

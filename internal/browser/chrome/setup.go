@@ -21,7 +21,7 @@ type Setup struct {
 	NoSockets []string // URL patterns to which no websocket opens
 }
 
-// Events is told what happens in a tab. Except for Request and Downloaded, its methods
+// Events is told what happens in a tab. Except for Request, its methods
 // run on the connection's reader and must never wait for Chrome.
 type Events interface {
 	// Attached offers each session of a tab for further listening, before it runs.
@@ -40,8 +40,8 @@ type Events interface {
 	Signal(tab *Tab, name string)
 	// Request must continue, fail or hold a request that has not left yet.
 	Request(*Request)
-	// Downloaded says that a download has ended.
-	Downloaded(Download)
+	// Downloading says that a download has begun.
+	Downloading(*Download)
 }
 
 const (

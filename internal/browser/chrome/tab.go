@@ -42,14 +42,13 @@ type Tab struct {
 
 // State is what is known about a tab without asking its page.
 type State struct {
-	URL       string
-	Document  int    // counts the documents that the tab has shown
-	Status    int    // the document's HTTP status
-	Failure   string // why the document could not be loaded, as Chrome's net error
-	Dialog    *Dialog
-	Blocked   bool // calls into the page answer ErrBlocked
-	Ended     bool
-	Downloads int // under way
+	URL      string
+	Document int    // counts the documents that the tab has shown
+	Status   int    // the document's HTTP status
+	Failure  string // why the document could not be loaded, as Chrome's net error
+	Dialog   *Dialog
+	Blocked  bool // calls into the page answer ErrBlocked
+	Ended    bool
 }
 
 func (b *Browser) newTab(id target.ID, session *Session, setup *Setup, opener *Tab) *Tab {
@@ -97,7 +96,6 @@ func (t *Tab) State() (State, <-chan struct{}) {
 		state.Dialog = &t.dialog.Dialog
 	}
 	state.Blocked = t.dialog != nil || t.holding > 0
-	state.Downloads = t.downloads
 	return state, t.changed
 }
 

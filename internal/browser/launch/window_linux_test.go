@@ -1,47 +1,17 @@
 package launch_test
 
 import (
-	"bufio"
 	"context"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
-	"syscall"
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/browser/launch"
 	"github.com/roombrowser/roombrowser/internal/testkit/launchtest"
 )
-
-// display starts an X server with no screen, and returns what ends it. DISPLAY goes on naming it.
-func display(t *testing.T) (end func()) {
-	t.Helper()
-	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp")
-	stdout, err := xvfb.StdoutPipe()
-	if err == nil {
-		err = xvfb.Start()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	end = sync.OnceFunc(func() {
-		_ = xvfb.Process.Signal(syscall.SIGTERM)
-		_ = xvfb.Wait()
-	})
-	t.Cleanup(end)
-	number, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
-	t.Setenv("WAYLAND_DISPLAY", "")
-	t.Setenv("XDG_SESSION_TYPE", "x11")
-	return end
-}
 
 // forgetDisplay takes DISPLAY away as an MCP host does. Only a stand-in for the user's service manager still knows it.
 func forgetDisplay(t *testing.T) {
@@ -56,7 +26,7 @@ func forgetDisplay(t *testing.T) {
 }
 
 func TestPlainSignInLastsIntoVisibleAndHeadlessRuns(t *testing.T) {
-	endDisplay := display(t)
+	endDisplay := launchtest.Display(t)
 	ctx, signedIn := context.WithCancel(t.Context())
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, err := r.Cookie("session"); err == nil {

@@ -118,7 +118,7 @@ func (pl *player) close(ctx context.Context) {
 		pl.say("Encoding the video.")
 	}
 	answer := pl.Owner.Service.Close(ctx, pl.Owner.Who, api.CloseArgs{Run: pl.run, GIF: pl.GIF})
-	if answer.Head.Status != api.OK {
+	if pl.collect(answer); answer.Head.Status != api.OK {
 		pl.evidence.fail(0, answer)
 	}
 	for _, closed := range answer.Head.Closed {

@@ -23,7 +23,10 @@ type Setting struct {
 	Sites    []string `json:"sites,omitempty"`
 	NextRef  int      `json:"next_ref,omitempty"` // every control number given so far is below it
 	Stopped  bool     `json:"stopped,omitempty"`  // the owner has stopped the agent
-	Unheard  []string `json:"unheard,omitempty"`  // the owner's replies that no answer has held yet
+	Unheard  []string `json:"unheard,omitempty"`  // notes that no answer has held yet, such as the owner's replies
+
+	Downloading []string `json:"downloading,omitempty"` // the names of those under way
+	Downloaded  []string `json:"downloaded,omitempty"`  // the paths that no answer has held yet
 }
 
 // The kinds of Step.
