@@ -68,6 +68,9 @@ func (h Home) Journals() string { return h.join("journals") }
 // Shares is the folder that says which replay each shared link leads to.
 func (h Home) Shares() string { return h.join("shares") }
 
+// Chat holds what `roombrowser chat` has sent and heard.
+func (h Home) Chat() string { return h.join("chat") }
+
 // Scratch is a folder that each new engine empties. It holds the ephemeral profiles.
 func (h Home) Scratch() string { return h.join("scratch") }
 

@@ -30,6 +30,7 @@ type root struct {
 	callCommands
 	engineCommands
 	memberCommands
+	chatCommands
 	permissionCommands
 	playCommands
 	profileCommands

@@ -11,7 +11,7 @@ import (
 type memberCommands struct {
 	Invite inviteCommand `cmd:"" help:"Print a member's link to the live view."`
 	Token  tokenCommand  `cmd:"" help:"Print a bearer token for MCP and REST over HTTP."`
-	Revoke revokeCommand `cmd:"" help:"End all of a member's invitations, keys and tokens."`
+	Revoke revokeCommand `cmd:"" help:"End all of a member's invitations, keys, tokens and pairings."`
 }
 
 type inviteCommand struct{}
