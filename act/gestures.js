@@ -8,6 +8,7 @@ const dragSlack = 10;
 const isRecording = () => 'gesture' in globalThis;
 
 function stopRecording() {
+  settleEnter();
   flushTyping();
   if (doubt) settleDoubt(readScene());
   Reflect.deleteProperty(globalThis, 'gesture');
@@ -72,6 +73,7 @@ function settleDoubt(scene) {
 
 /** Ends what came before, and reads the page as the next gesture finds it. */
 function beginGesture() {
+  settleEnter();
   flushTyping();
   typingIn = undefined;
   const scene = readScene();
@@ -105,7 +107,6 @@ const gestureListeners = {
     const element = elementOfEvent(event);
     if (element) pointedAt = [...pointedAt.slice(-40), element];
   },
-  dblclick: () => tellGesture({ kind: 'double' }),
   keydown: noteKey,
   beforeinput: noteInput,
   input: noteInput,
@@ -119,5 +120,8 @@ for (const [name, listener] of Object.entries(gestureListeners)) {
 }
 addEventListener('click', (event) => { if (isRecording()) noteClick(event); }, true);
 /** @type {any} */ (window).navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
-  if (event.navigationType !== 'traverse') settleDoubt();
+  const travels = /^(traverse|reload)$/.test(event.navigationType);
+  if (!isRecording() || (travels && event.userInitiated)) return;
+  settleDoubt();
+  if (travels) tellGesture({ kind: 'scripted' }); // Or it would pass for a press of Chrome's own button.
 });

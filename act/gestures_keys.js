@@ -67,6 +67,8 @@ function optionName(option, select) {
 
 const silentKeys = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Tab|Dead|Process|Unidentified|F5)$/;
 const movingKeys = /^(Arrow\w+|Home|End|Page(Up|Down))$/;
+/** Chrome's own shortcuts. Where they lead is heard of in other ways. */
+const chromesKeys = /^(Alt\+(Arrow(Left|Right)|d)|(Control|Meta)\+(Shift\+)?([lrtwn[\]\d]|Page(Up|Down)))$/i;
 let movedByKey = false;
 
 /** @param {KeyboardEvent} event */
@@ -77,6 +79,7 @@ function noteKey(event) {
   if (!element || silentKeys.test(key) || event.isComposing || element instanceof HTMLSelectElement) return;
   const held = modifiersIn(event).filter((name) => name !== 'Shift' || key.length > 1 || event.ctrlKey || event.metaKey);
   const name = [...held, key === ' ' ? 'Space' : key].join('+');
+  if (chromesKeys.test(name)) return;
   const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState('AltGraph');
   const root = /** @type {Document} */ (element.getRootNode());
   const active = root.getElementById?.(attribute(element, 'aria-activedescendant'));
@@ -121,15 +124,26 @@ function noteOtherKey(event, gesture, editor, gist) {
   }
   const text = () => /** @type {HTMLTextAreaElement} */ (editor).value ?? editor.textContent ?? '';
   const hadText = text() !== '';
-  setTimeout(() => {
-    if (focusedElement() !== editor || (hadText && !text())) tellGesture(gesture);
-  }, 30);
+  const isPlain = editor instanceof HTMLTextAreaElement && !editor.closest(codeEditors);
+  judgeEnter = () => {
+    if (isPlain ? event.defaultPrevented : focusedElement() !== editor || (hadText && !text())) tellGesture(gesture);
+  };
+  setTimeout(settleEnter, 30);
+}
+
+/** @type {(() => void) | undefined} */
+let judgeEnter;
+
+function settleEnter() {
+  judgeEnter?.();
+  judgeEnter = undefined;
 }
 
 /** A click that no press made: an arrow key on a radio button, or a button that opens a hidden field's chooser. @param {MouseEvent} event */
 function noteClick(event) {
   const element = elementOfEvent(event);
   if (element?.matches('input[type=file]')) noteChooser();
+  setTimeout(() => { if (document.querySelector(openPickers) instanceof HTMLInputElement) noteChooser(); });
   if (!event.isTrusted || !movedByKey || event.detail || !element?.matches('[type=radio]')) return;
   const scene = beginGesture();
   tellGesture({ kind: 'press', ...describeGesture(listedAround(element, scene) ?? /** @type {HTMLInputElement} */ (element).labels?.[0] ?? null, scene) });

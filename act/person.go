@@ -2,6 +2,7 @@ package act
 
 import (
 	"cmp"
+	"context"
 	"runtime"
 	"strings"
 	"unicode/utf8"
@@ -17,12 +18,13 @@ import (
 type Hand struct {
 	Scale float64 // picture pixels for each of the page's; 0 means 1
 
-	held input.MouseButton
+	held     input.MouseButton
+	carrying *carrying // while the left button is held
 	pickers
 }
 
-// Move sends one mouse, wheel, key or text message. Its reply is nil for any other.
-func (h *Hand) Move(tab *chrome.Tab, in watch.Input) *chrome.Reply {
+// Move sends one mouse, wheel, key or text message. Its reply is nil if there is nothing more to wait for.
+func (h *Hand) Move(ctx context.Context, tab *chrome.Tab, in watch.Input) *chrome.Reply {
 	h.noteInput(in)
 	device, scale := tab.Device(), cmp.Or(h.Scale, 1)
 	mouse := input.DispatchMouseEventParams{X: in.X * float64(device.Width) / scale, Y: in.Y * float64(device.Height) / scale, Modifiers: int64(in.Modifiers)}
@@ -52,6 +54,17 @@ func (h *Hand) Move(tab *chrome.Tab, in watch.Input) *chrome.Reply {
 			mouse.Type, mouse.Button = "mouseMoved", h.held
 		}
 		mouse.Buttons = buttonBits[h.held]
+		switch {
+		case h.carrying == nil && in.Action == "down" && button == "left":
+			h.carrying = beginCarrying(tab)
+		case h.carrying == nil || in.Action == "down":
+		case in.Action == "up" || h.carrying.tab != tab:
+			h.carrying.end(ctx, mouse)
+			h.carrying = nil
+		default:
+			h.carrying.move(ctx, mouse)
+			return nil
+		}
 	default:
 		return nil
 	}
@@ -59,11 +72,11 @@ func (h *Hand) Move(tab *chrome.Tab, in watch.Input) *chrome.Reply {
 }
 
 // LetGo releases a button that is still held, away from every control, so that it clicks nothing. It forgets an open picker.
-func (h *Hand) LetGo(tab *chrome.Tab) {
+func (h *Hand) LetGo(ctx context.Context, tab *chrome.Tab) {
 	h.Rest()
 	h.open, h.suggest = nil, false
 	if h.held != "" {
-		h.Move(tab, watch.Input{Type: "mouse", Action: "up", Button: string(h.held), X: -1, Y: -1})
+		h.Move(ctx, tab, watch.Input{Type: "mouse", Action: "up", Button: string(h.held), X: -1, Y: -1})
 	}
 }
 

@@ -43,7 +43,7 @@ func (p *openPicker) isNative() bool { return p.Kind == watch.Dropdown || p.Kind
 
 // Attend has the tab's file choosers and copies come to the person instead of Chrome's machine, until Rest.
 // Both functions run on Chrome's reader.
-func (h *Hand) Attend(tab *chrome.Tab, chooserOpened func(), copied func(string)) {
+func (h *Hand) Attend(ctx context.Context, tab *chrome.Tab, chooserOpened func(), copied func(string)) {
 	if h.attended == nil {
 		h.attended, h.choosers = &attention{map[*chrome.Session]func(){}}, make(chan chooser, 1)
 	}
@@ -58,7 +58,8 @@ func (h *Hand) Attend(tab *chrome.Tab, chooserOpened func(), copied func(string)
 			offer(choosers, chooser{e, s})
 			chooserOpened()
 		})
-		chrome.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+		// Input takes another way into the page, and would overtake this.
+		_ = tab.Await(ctx, chrome.Start(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true}), nil)
 		h.attended.stops[s] = func() {
 			chrome.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{})
 			deafen()

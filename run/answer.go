@@ -26,7 +26,7 @@ func (c *call) answer(err error) api.Answer {
 	case paused:
 		c.lines = c.describePause(p, &answer)
 	case err == nil || errors.Is(err, errDialog):
-		c.lines = append(c.describeTab(head), c.lines...)
+		c.lines = c.recorder.tell(append(c.describeTab(head), c.lines...))
 	default:
 		failure := explain(err)
 		head.Status, head.Error, head.Reason = api.Failed, failure.Code, failure.Reason

@@ -30,6 +30,7 @@ func (r *Run) state() watch.State {
 		Title: fence.Clip(r.tabs.Title(), 200), Width: device.Width, Height: device.Height,
 		Pauses: r.questions.open(), Controller: r.questions.now().Driver, Steps: r.steps.all(), Ended: r.life.Err() != nil,
 	}
+	state.Recording = r.recorder.isOn()
 	state.Picker, state.Copied = r.relay.popups.picker(), r.relay.popups.copied()
 	if state.Options = state.Picker.Labels(); len(state.Pauses) > 0 {
 		state.Pause = &state.Pauses[0]
@@ -55,6 +56,15 @@ func (r *Run) SetController(member string) { r.relay.handTo(consent.Drives{Membe
 
 // LoseController ends control because its holder's connection has gone. That answers nothing.
 func (r *Run) LoseController() { r.relay.handTo(consent.Drives{Lost: true}) }
+
+// Record turns on or off the making of steps from what the owner does. On also gives them control.
+func (r *Run) Record(on bool) { r.relay.record(on) }
+
+// RecordUntilHandedBack is Record for an owner who may be at Chrome's own window, so that a lost connection does not end it.
+func (r *Run) RecordUntilHandedBack() {
+	r.recorder.stand(true)
+	r.Record(true)
+}
 
 // Input queues the controller's input.
 func (r *Run) Input(in watch.Input) { r.relay.input(in) }

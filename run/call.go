@@ -68,6 +68,7 @@ func (r *Run) serve(ctx context.Context, who api.Caller, do func(context.Context
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(r.life, func() { cancel(tabs.ErrGone) })()
+	r.recorder.awaitWritten(ctx)
 	if who.Turn != nil {
 		r.questions.apply(consent.TurnBegan{Turn: who.Turn})
 	}
@@ -75,6 +76,7 @@ func (r *Run) serve(ctx context.Context, who api.Caller, do func(context.Context
 	if fault := r.life.contain(func() { err = do(ctx, c) }); fault != nil {
 		err = fault
 	}
+	r.recorder.awaitWritten(ctx) // a wait ends with the recording
 	if p, paused := errors.AsType[*pause](err); paused {
 		c.tell(p)
 	}

@@ -47,7 +47,10 @@ type events struct{ *Run }
 func (e events) safely(handle func()) { _ = e.life.contain(handle) }
 
 func (e events) Attached(tab *chrome.Tab, session *chrome.Session) {
-	e.safely(func() { e.log.Watch(tab, session) })
+	e.safely(func() {
+		e.log.Watch(tab, session)
+		e.recorder.attached(tab, session)
+	})
 }
 
 func (e events) Opened(tab *chrome.Tab) (keep bool) {

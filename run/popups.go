@@ -12,6 +12,7 @@ import (
 type popups struct {
 	life      *life
 	questions *questions
+	secrets   secrets
 	folder    string // for the controller's files; inside the journal's, so that they go when the run closes
 
 	mu     sync.Mutex
@@ -38,11 +39,16 @@ func (p *popups) offer(picker *watch.Picker) {
 }
 
 func (p *popups) copy(text string) {
-	if driver := p.questions.now().Driver; driver != consent.Agent {
-		part := fence.Clip(text, watch.LongestCopy)
-		locked(&p.mu, func() { p.latest = watch.Copy{N: p.latest.N + 1, For: driver, Text: part, Cut: part != text} })
-		p.life.tell()
+	state := p.questions.now()
+	if state.Driver == consent.Agent {
+		return
 	}
+	if state.Driver != state.Owner {
+		text = p.secrets.inPageText(text)[0]
+	}
+	part := fence.Clip(text, watch.LongestCopy)
+	locked(&p.mu, func() { p.latest = watch.Copy{N: p.latest.N + 1, For: state.Driver, Text: part, Cut: part != text} })
+	p.life.tell()
 }
 
 // clear leaves nothing of one controller's to the next.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/roombrowser/roombrowser/act"
@@ -13,7 +14,6 @@ import (
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/internal/browser/tabs"
 	"github.com/roombrowser/roombrowser/internal/consent"
-	"github.com/roombrowser/roombrowser/internal/record/journal"
 )
 
 const (
@@ -34,6 +34,7 @@ type relay struct {
 	wire       *wire
 	questions  *questions
 	popups     *popups
+	recorder   *recorder
 
 	jobs chan func(context.Context, *chrome.Tab)
 
@@ -42,15 +43,16 @@ type relay struct {
 	members *members
 	pressed bool // since the open picker was last looked for
 
-	handing  sync.Mutex // control changes hands one at a time
-	takeover int        // its step, whose picture is taken when it ends
+	handing  sync.Mutex  // control changes hands one at a time
+	takeover int         // its step, whose picture is taken when it ends
+	touched  atomic.Bool // the page has had input since it began
 }
 
 func newRelay(r *Run) *relay {
 	y := &relay{
 		life: r.life, tabs: r.tabs, steps: r.steps, pictures: r.pictures, screencast: r.screencast, wire: r.wire, questions: r.questions,
-		popups: &popups{life: r.life, questions: r.questions, folder: filepath.Join(r.config.Journal.Dir(), "given")},
-		jobs:   make(chan func(context.Context, *chrome.Tab), maxQueuedInput+consent.MaxQuestions),
+		recorder: r.recorder, popups: &popups{life: r.life, questions: r.questions, secrets: r.secrets, folder: filepath.Join(r.config.Journal.Dir(), "given")},
+		jobs: make(chan func(context.Context, *chrome.Tab), maxQueuedInput+consent.MaxQuestions),
 		members: &members{
 			net: firstNet{tabs: r.tabs, sites: r.sites, questions: r.questions}, reader: r.reader, pages: r.pages, wire: r.wire,
 			questions: r.questions, steps: r.steps, masks: r.masks, pictures: r.pictures,
@@ -99,30 +101,6 @@ func (y *relay) enqueue(job func(context.Context, *chrome.Tab)) {
 	}
 }
 
-// handTo changes who drives, and makes a step of a takeover.
-func (y *relay) handTo(change consent.Drives) {
-	y.handing.Lock()
-	defer y.handing.Unlock()
-	if y.questions.now().Driver == change.Member || y.life.Err() != nil {
-		return
-	}
-	y.popups.clear()
-	y.enqueue(func(_ context.Context, tab *chrome.Tab) {
-		y.hand.LetGo(tab)
-		y.popups.clear()
-	})
-	if y.takeover > 0 {
-		y.pictures.takeSettled(y.takeover, nil)
-	}
-	y.takeover = 0
-	y.questions.apply(change)
-	if member := change.Member; member != consent.Agent && y.steps.count() < maxSteps {
-		if entry, err := y.steps.add(journal.Step{Kind: journal.Takeover, By: member, Line: member + " took over"}); err == nil {
-			y.takeover = entry.N
-		}
-	}
-}
-
 // input queues one input of the controller's. The owner's counts at once, before any answer that they send next.
 func (y *relay) input(in watch.Input) {
 	state := y.questions.now()
@@ -130,6 +108,7 @@ func (y *relay) input(in watch.Input) {
 		return
 	}
 	if state.Driver == state.Owner && reachesPage(in) {
+		y.touched.Store(true)
 		if y.wire.forget(); in.Type != "dialog" || !state.Has(holdsConfirm) { // their answer to that ends its question by itself
 			y.questions.apply(consent.Acted{Member: state.Owner})
 		}
@@ -155,7 +134,9 @@ func (y *relay) give(k *card) {
 
 // pass gives the page one input. A person sees for themselves when one has no effect.
 func (y *relay) pass(ctx context.Context, tab *chrome.Tab, in watch.Input) {
-	y.hand.Attend(tab, func() { y.enqueue(y.findPicker) }, y.popups.copy)
+	if !tab.Navigating() {
+		y.hand.Attend(ctx, tab, func() { y.enqueue(y.findPicker) }, y.popups.copy)
+	}
 	var reply *chrome.Reply
 	switch in.Type {
 	case "dialog":
@@ -168,7 +149,7 @@ func (y *relay) pass(ctx context.Context, tab *chrome.Tab, in watch.Input) {
 	case "choose", "pick":
 		_ = y.hand.Pick(ctx, tab, in)
 	default:
-		if reply = y.hand.Move(tab, in); in.Action != "up" && in.Type != "text" {
+		if reply = y.hand.Move(ctx, tab, in); in.Action != "up" && in.Type != "text" {
 			return
 		}
 	}

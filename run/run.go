@@ -78,6 +78,7 @@ type Run struct {
 	news       *news
 	screencast *screencast
 	relay      *relay
+	recorder   *recorder
 }
 
 // New makes a run. It has no tab until Open.
@@ -102,6 +103,7 @@ func New(config Config) *Run {
 	r.wire = &wire{life: r.life, tabs: r.tabs, sites: r.sites, pages: r.pages, questions: r.questions, news: r.news}
 	r.screencast = &screencast{life: r.life, tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks, pictures: r.pictures}
 	r.film = &film{life: r.life, run: r.id, dir: config.Journal.Dir(), tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks, pictures: r.pictures, screencast: r.screencast, questions: r.questions}
+	r.recorder = newRecorder(r)
 	r.relay = newRelay(r)
 	r.questions.hooks = hooks{picture: r.pictures.takeNow, released: r.wire.extend, dropped: r.wire.fail, give: r.relay.give}
 	if r.settings.now().Stopped {
@@ -129,7 +131,9 @@ func (r *Run) Close(ctx context.Context, args api.CloseArgs) (api.Closed, error)
 		return api.Closed{}, err
 	}
 	defer r.endTurn()
+	r.recorder.stand(false)
 	r.LoseController()
+	r.recorder.awaitWritten(ctx)
 	r.questions.apply(consent.Ended{Closed: true})
 	r.pictures.awaitAll(ctx)
 	r.downloads.awaitAll(ctx)

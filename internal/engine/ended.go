@@ -32,6 +32,8 @@ func (e *Engine) shareWithViewers(h *held, closed api.Closed) {
 			e.log.Warn("could not link a replay", "run", h.id, "error", err)
 		}
 	}
+	h.ending.replay, h.ending.guide = closed.ReplayURL, closed.GIFURL
+	close(h.ending.done)
 }
 
 // recordsOf finds those links again by the run's live token.

@@ -30,6 +30,7 @@ func (e *Engine) localCalls() *link.Server {
 	link.Handle(s, link.MakeWay, e.makeWay)
 	e.handleMemberCalls(s)
 	e.handleProfileCalls(s)
+	e.handleRecordCalls(s)
 	permissions{e}.handleCalls(s)
 	e.handleReachCalls(s)
 	return s

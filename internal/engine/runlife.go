@@ -39,6 +39,7 @@ func (e *Engine) create(owner api.Caller) (*held, error) {
 func (e *Engine) hold(j *journal.Journal) *held {
 	header := j.Header()
 	h := &held{id: header.Run, owner: header.Caller, token: header.LiveToken, journal: j, used: time.Now()}
+	h.ending.done = make(chan struct{})
 	h.lease = e.browsers.lease(h.owner)
 	h.Run = run.New(run.Config{
 		Journal:   j,
@@ -132,6 +133,7 @@ func (e *Engine) discardIfEmpty(h *held) bool {
 		return false
 	}
 	h.Suspend()
+	close(h.ending.done)
 	e.apps.Closed(h.id, "", "")
 	e.events.publish(api.Event{Type: api.RunClosed, Run: h.id, Member: h.owner.Member, Room: h.owner.Room})
 	e.removeJournal(h.journal)

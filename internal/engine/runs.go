@@ -22,6 +22,7 @@ type held struct {
 	lease   *lease
 	signIns signIns
 	closing api.Event // held back until the records can be fetched
+	ending  ending
 
 	// These are guarded by runs.mu.
 	calls   int // in flight

@@ -32,6 +32,7 @@ type root struct {
 	memberCommands
 	chatCommands
 	permissionCommands
+	recordCommands
 	playCommands
 	profileCommands
 	taskCommands

@@ -22,6 +22,7 @@ export function controlBar(send) {
     send({ type: 'take', record: record.ariaChecked !== 'true' });
     focusKeyboard();
   });
+  byId('finish').addEventListener('click', () => send({ type: 'release' }));
   byId('stop').addEventListener('click', () => send({ type: 'stop' }));
   byId('copy').addEventListener('click', () => {
     finishTyping();
@@ -46,6 +47,7 @@ export function controlBar(send) {
     const began = state.driving && tools.hidden;
     tools.hidden = !state.driving;
     byId('driving').hidden = !(state.driving || (owns && state.recording)) || state.pause !== undefined;
+    byId('finish-row').hidden = state.driving;
     const [title, text] = drivingWords(state);
     setText('driving-title', title);
     setText('driving-text', text);
