@@ -1,0 +1,107 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+)
+
+// numbered makes a page of items, and numbers its controls from first.
+func numbered(address string, first int, items ...item) *Page {
+	for i := range items {
+		if items[i].Role != "" {
+			items[i].number = first
+			first++
+		}
+	}
+	return &Page{URL: address, doc: address, items: items}
+}
+
+func inRow(row int, role, name, place string) item {
+	return item{Row: row, Role: role, Name: name + " (" + place + ")", Place: place}
+}
+
+func comments() *Page {
+	return numbered("http://shop.test/", 1,
+		item{Role: "textbox", Name: "Search"}, item{Role: "button", Name: "Search"},
+		item{Row: 1, Text: "Finn | Rude remark"}, inRow(1, "button", "Approve", "Finn"),
+		item{Row: 2, Text: "Dora | Lovely tour"}, inRow(2, "button", "Approve", "Dora"),
+		item{Text: "Harbour dues"}, item{Role: "textbox", Name: "fee"},
+		item{Text: strings.Repeat("Other words. ", 60) + "Refunds take nine days. " + strings.Repeat("Other words. ", 60)},
+	)
+}
+
+func TestADescriptionMeansOneControlOrNone(t *testing.T) {
+	for _, c := range []struct {
+		q    Query
+		want int
+	}{
+		{Query{What: "approve Dora"}, 4},
+		{Query{What: "approve the rude remark"}, 3},
+		{Query{What: "approve"}, 0},
+		{Query{What: "approve Gita"}, 0},
+		{Query{What: "Search", Action: api.Type}, 1},
+		{Query{What: "Search", Action: api.Click}, 2},
+	} {
+		if got := comments().Pick(c.q); got.Number != c.want {
+			t.Errorf("%+v picks %+v, want number %d", c.q, got, c.want)
+		}
+	}
+}
+
+func TestTextIsFoundWithTheControlsBesideIt(t *testing.T) {
+	if _, texts := comments().Search("harbor dues"); !cmp.Equal(texts, []string{"Harbour dues", `[5] textbox "fee"`}) {
+		t.Errorf("a label is found as %q", texts)
+	}
+	if _, texts := comments().Search("lovely tour"); !cmp.Equal(texts, []string{"Dora | Lovely tour", `[4] button "Approve (Dora)"`}) {
+		t.Errorf("a row is found as %q", texts)
+	}
+	if _, texts := comments().Search("refund"); len(texts) == 0 || !strings.Contains(texts[0], "Refunds take nine days") || len(texts[0]) > 300 {
+		t.Errorf("a sentence of a long text is found as %q", texts)
+	}
+	if controls, texts := comments().Search("lighthouse"); len(controls)+len(texts) > 0 {
+		t.Errorf("what is not there is found as %q and %q", controls, texts)
+	}
+}
+
+func TestOnlyWhatTheLastPageOfTheSiteHadIsLeftOut(t *testing.T) {
+	page := func(address string, first int, more ...item) *Page {
+		var items []item
+		for i := range 6 {
+			items = append(items, item{Area: surround, Role: "link", Name: fmt.Sprint("Section ", i)})
+		}
+		return numbered(address, first, append(items, more...)...)
+	}
+	r := NewReader(1)
+	r.Arrival(page("http://shop.test/a", 1, item{Area: surround, Role: "link", Name: "Cart 0"}))
+	next := page("http://shop.test/b", 11, item{Area: surround, Role: "link", Name: "Cart 1"}, item{Role: "button", Name: "Pay"})
+	got := r.Changes(next).Lines[2:]
+	if len(got) != 3 || !strings.Contains(got[0], `6 controls from "Section 0" to "Section 5"`) || got[1] != `[17] link "Cart 1"` || got[2] != `[18] button "Pay"` {
+		t.Errorf("the next page is %q", got)
+	}
+	if whole := r.Whole(next, 1).Lines[2:]; len(whole) != 8 {
+		t.Errorf("a view of it is %q", whole)
+	}
+	if other := r.Arrival(page("http://other.test/", 21)).Lines[2:]; len(other) != 6 {
+		t.Errorf("another site's page is %q", other)
+	}
+}
+
+func TestRowsWithTheSameToolsListThemOnce(t *testing.T) {
+	var items []item
+	for row, name := range []string{"Heron", "Tern", "Skua"} {
+		items = append(items, item{Row: row + 1, Text: name})
+		for _, tool := range []string{"Edit", "Copy", "Move", "Trash"} {
+			items = append(items, inRow(row+1, "button", tool, name))
+		}
+	}
+	got := NewReader(1).Arrival(numbered("http://shop.test/", 1, items...)).Lines[7:]
+	want := []string{"Tern", "(left out: the same as 1 to 4 for this row, as controls 5 to 8)", "Skua", "(left out: the same as 1 to 4 for this row, as controls 9 to 12)"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
