@@ -107,10 +107,18 @@ func (it item) takes(action string) bool { return slices.Contains(takers[action]
 
 func (it item) isDisabled() bool { return slices.Contains(strings.Fields(it.State), "disabled") }
 
+// hasOpened reports whether a control shows what its twin is in, as Publish opens a panel that ends with Publish.
+func (it item) hasOpened(twin item) bool {
+	return strings.Contains(it.State, "expanded=true") && !strings.Contains(twin.State, "expanded=") && twin.number > it.number && it.Row == twin.Row
+}
+
 // choose settles on one of the equals, or says what the caller could have meant.
 func (p *Page) choose(q Query, equals, nearest []listed) Choice {
 	if q.Nth == 0 && len(equals) > 1 && (q.Href != "" || leadToOnePage(equals)) {
 		equals = equals[:1]
+	}
+	if q.Nth == 0 && len(equals) == 2 {
+		equals = only(equals, func(l listed) bool { return !l.hasOpened(equals[0].item) && !l.hasOpened(equals[1].item) })
 	}
 	if q.Nth > 0 && q.Nth <= len(equals) || q.Nth == 0 && len(equals) == 1 {
 		one := equals[max(q.Nth, 1)-1]

@@ -127,14 +127,24 @@ function firstTextOf(item, control) {
   const headings = item.getElementsByTagName(item.querySelector('h2, h3, h4')?.localName ?? 'h1');
   const heading = headings.length > 1 && [...headings].findLast((one) => one.compareDocumentPosition(control) === Node.DOCUMENT_POSITION_FOLLOWING);
   if (heading) return clip(textOf(heading, longestContext), longestContext);
+  const texts = textsOf(item, control);
+  const first = texts.next().value ?? '';
+  // What every item starts with, such as "From", names none.
+  const others = [item.previousElementSibling, item.nextElementSibling].filter((other) => isAlike(other, item));
+  const isShared = first && others.length > 0 && others.every((other) => other?.textContent?.includes(first) && textsOf(other, control).next().value === first);
+  const second = isShared ? texts.next().value ?? '' : '';
+  return clip(second && !others.every((other) => other?.textContent?.includes(second)) ? `${first} ${second}` : first, longestContext);
+}
+
+/** The texts at the start of an item that belong to no button. @param {Element} item @param {Element} control */
+function* textsOf(item, control) {
   const texts = document.createTreeWalker(item, NodeFilter.SHOW_TEXT);
   for (let node, seen = 0; (node = texts.nextNode()) && seen < 30; seen++) {
     const text = tidy(node.nodeValue ?? '');
     const parent = node.parentElement;
     if (hasWords(text) && parent && !control.contains(node) && !parent.closest('button, [role=button], select, textarea, script, style')
-      && !isRowPicker(parent) && parent.closest('ul, ol') === item.closest('ul, ol') && isShown(parent)) return clip(text, longestContext);
+      && !isRowPicker(parent) && parent.closest('ul, ol') === item.closest('ul, ol') && isShown(parent)) yield text;
   }
-  return '';
 }
 
 /**

@@ -215,6 +215,7 @@ class Walk {
     if (element instanceof HTMLLabelElement && (element.control || !scope.hand)) return false;
     if (scope.inControl) return isTwisty(element) || isRowTool(element, box);
     if (this.heard.has(element) || isStepper(element, box)) return true;
+    if (element instanceof SVGElement && element.previousElementSibling?.matches(tickBoxes) && !hasHandler(element)) return false; // its tick
     if (scope.hand && (!outer.hand || isRowTool(element, box))) return !trimsField(element);
     if (!hasHandler(element)) return takesTurnsAtFocus(element);
     // A table library listens on every cell, whether or not anyone uses that.
