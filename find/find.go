@@ -61,11 +61,10 @@ func Pick(what string, candidates []Candidate) (index int, nearest []int) {
 		return -1, exact[:min(len(exact), maxMatches)]
 	}
 	fits := rank(what, candidates)
-	// One that lacks a word is no rival: "spam Bot" does not mean the folder Spam.
-	whole := slices.DeleteFunc(slices.Clone(fits), func(f fit) bool { return !f.whole })
-	if len(whole) > 0 && whole[0].complete && fits[0].Score-whole[0].Score < clearLead && !listed.MatchString(what) &&
-		!namesAnotherRow(what, candidates[whole[0].Index].Name) && (len(whole) == 1 || whole[0].Score-whole[1].Score >= clearLead) {
-		return whole[0].Index, nil
+	for _, f := range fits {
+		if f.complete && !listed.MatchString(what) && !namesAnotherRow(what, candidates[f.Index].Name) && !slices.ContainsFunc(fits, f.isRivalledBy) {
+			return f.Index, nil
+		}
 	}
 	if len(fits) == 0 {
 		fits = rank(withoutDigits(what), candidates) // the neighbours of a row that has gone

@@ -66,6 +66,7 @@ func parseQuery(what string) query {
 		q.add(t)
 	}
 	q.addPlain(q.words[done:])
+	q.excuseGrammar()
 	// With nothing else to go by, fillers are the name: "Top", "the blue button". In "main menu" the role word is.
 	if !slices.ContainsFunc(q.terms, func(t term) bool { return !t.optional || len(t.synonyms) > 0 }) {
 		for i, t := range q.terms {
@@ -74,6 +75,24 @@ func parseQuery(what string) query {
 	}
 	return q
 }
+
+// excuseGrammar makes optional the s of "Finn's comment", and the last word of "data folder", but not of "new folder".
+func (q *query) excuseGrammar() {
+	isOwning := strings.Contains(q.text, "'s") || strings.Contains(q.text, "’s")
+	named := false
+	for i, t := range q.terms {
+		word := t.words[0].Text
+		if word == "s" && isOwning || named && i == len(q.terms)-1 && len(t.words) == 1 && slices.Contains(kindNouns, word) {
+			q.terms[i].optional = true
+		}
+		if !t.optional {
+			named = len(t.synonyms) == 0 && (named || !slices.ContainsFunc(q.terms[:i], func(t term) bool { return !t.optional }))
+		}
+	}
+}
+
+// kindNouns say what a named thing is, which a page shows by a picture.
+var kindNouns = []string{"file", "folder", "directory", "tile", "panel"}
 
 func isArticle(t term) bool { return t.words[0].Text == "a" || t.words[0].Text == "an" }
 

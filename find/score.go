@@ -31,8 +31,10 @@ const (
 // fit is a match, and whether it is good enough to act on unseen.
 type fit struct {
 	Match
-	whole    bool // it has every word
-	complete bool // and is the kind of control that was asked for
+	whole    bool      // it has every word
+	complete bool      // and is the kind of control that was asked for
+	spelt    bool      // its own name is the description
+	worths   []float64 // of the part in which it has each word that counts
 }
 
 // evidence is what one candidate has of a query.
@@ -42,6 +44,8 @@ type evidence struct {
 	precision float64
 	phrase    float64
 	role      bool
+	kindred   bool // its role looks like one that was asked for
+	spelt     bool
 }
 
 // found is the best match of one term.
@@ -84,6 +88,7 @@ func (q *query) examine(c Candidate) (evidence, bool) {
 	own, where := splitName(c.Name)
 	text := [parts][]words.Word{ownName: split(own), place: split(where), context: split(c.Context)}
 	e := evidence{terms: make([]found, len(q.terms)), role: slices.Contains(q.roles, c.Role)}
+	e.kindred = family(c.Role) == "button" && slices.ContainsFunc(q.roles, func(role string) bool { return family(role) == "button" || role == "listbox" })
 	if len(q.terms) == 0 {
 		e.precision = 1
 		return e, q.text != "" && strings.Contains(c.Name, q.text)
@@ -108,7 +113,7 @@ func (q *query) examine(c Candidate) (evidence, bool) {
 	}
 	name := slices.Concat(text[ownName], text[place])
 	if q.isSpeltLike(text[ownName]) {
-		e.precision, e.phrase = 1, 1
+		e.precision, e.phrase, e.spelt = 1, 1, true
 		for i := range e.terms {
 			e.terms[i] = found{same, worth[ownName]}
 		}
@@ -149,6 +154,7 @@ func (q *query) orderIn(name []words.Word) float64 {
 
 func (q *query) score(e evidence, weights []float64) (fit, bool) {
 	var total, present, coverage, optional float64
+	var worths []float64
 	roleInName, inName := false, false
 	for i, t := range q.terms {
 		f := e.terms[i]
@@ -164,6 +170,9 @@ func (q *query) score(e evidence, weights []float64) (fit, bool) {
 			return fit{}, false
 		}
 		roleInName = roleInName || t.isRole
+		if !t.optional {
+			worths = append(worths, f.worth)
+		}
 		total += weights[i]
 		coverage += weights[i] * f.value()
 		present += weights[i] * f.likeness
@@ -186,9 +195,9 @@ func (q *query) score(e evidence, weights []float64) (fit, bool) {
 	if e.role {
 		score += roleShare * coverage
 	}
-	rightKind := len(q.roles) == 0 || e.role || roleInName
+	rightKind := len(q.roles) == 0 || e.role || e.kindred || roleInName
 	whole := inName && q.isAllIn(e)
-	return fit{Match{e.index, min(score, 1)}, whole, whole && rightKind}, true
+	return fit{Match{e.index, min(score, 1)}, whole, whole && rightKind, e.spelt, worths}, true
 }
 
 // enough lets one word of two fit, if it is the word itself or a synonym.

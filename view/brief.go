@@ -68,12 +68,11 @@ func (l line) tool() (kind, column string, ok bool) {
 		return "", "", false
 	}
 	column, _, _ = strings.Cut(it.Place, "; ")
-	row := strings.TrimSuffix(it.Place[strings.LastIndex(it.Place, "; ")+1:], "…")
 	if !strings.Contains(it.Place, "; ") {
 		column = ""
 	}
 	// A tool may be named for its row: Edit “Ferry times”.
-	return it.Role + strings.Replace(it.ownName(), strings.TrimSpace(row), "", 1) + it.Shows + it.State, column, true
+	return it.Role + strings.Replace(it.ownName(), it.rowName(), "", 1) + it.Shows + it.State, column, true
 }
 
 // leadingTools is how many lines at the start are tools of one cell with numbers in a row, and what they are.
@@ -110,7 +109,8 @@ func withoutRepeatedTools(lines []line) []line {
 	for _, s := range sets {
 		from, n := s.lines[0].number, len(s.lines)
 		if first := firsts[s.kinds]; first != 0 {
-			kept = append(kept, line{number: from, others: n - 1, text: fmt.Sprintf("%s the same as %d to %d for this row, as controls %d to %d)", fence.LeftOut, first, first+n-1, from, from+n-1)})
+			text := fmt.Sprintf("%s the same as %d to %d for %s, as controls %d to %d)", fence.LeftOut, first, first+n-1, fence.Quote(s.lines[0].item.rowName()), from, from+n-1)
+			kept = append(kept, line{number: from, others: n - 1, text: text})
 			continue
 		}
 		if kept = append(kept, s.lines...); s.kinds != "" && rows[s.kinds] >= fewestRows {

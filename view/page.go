@@ -58,6 +58,16 @@ func (p *Page) listed() (all []listed) {
 // ownName is a control's name without its column and row.
 func (it item) ownName() string { return strings.TrimSuffix(it.Name, " ("+it.Place+")") }
 
+// rowName is the name of a control's row, or its start.
+func (it item) rowName() string {
+	return strings.TrimSuffix(strings.TrimSpace(it.Place[strings.LastIndex(it.Place, "; ")+1:]), "…")
+}
+
+// isNamedForRow reports whether a control is a tool with its row in its own name: Edit “Ferry times”.
+func (it item) isNamedForRow() bool {
+	return it.Place != "" && strings.Index(it.ownName(), it.rowName()) > len("“")
+}
+
 // longestRow bounds what each control of a row is searched by.
 const longestRow = 400
 
@@ -68,7 +78,7 @@ func (p *Page) rowTexts() map[int]string {
 		if it.Row == 0 || len(rows[it.Row]) > longestRow {
 			continue
 		}
-		if rows[it.Row] += " " + it.Text + it.Value; it.Role == "link" || it.Made {
+		if rows[it.Row] += " " + it.Text + it.Value; (it.Role == "link" || it.Made) && !it.isNamedForRow() {
 			rows[it.Row] += it.ownName()
 		}
 	}

@@ -93,6 +93,9 @@ func (p *Page) fitting(q Query) (equals, nearest []listed) {
 	if len(equals) == 0 && q.Nth == 0 {
 		equals = butForCount(q, all)
 	}
+	if len(equals) == 0 && q.Nth == 0 {
+		equals = append(beforeBadge(q.What, all), byOrdinal(q.What, all)...)
+	}
 	return equals, nearest
 }
 
@@ -124,7 +127,8 @@ func (p *Page) choose(q Query, equals, nearest []listed) Choice {
 		one := equals[max(q.Nth, 1)-1]
 		return Choice{Number: one.number, Disabled: one.isDisabled()}
 	}
-	choice := Choice{Tie: q.Nth == 0 && len(equals) > 1}
+	namesakes := only(nearest, func(l listed) bool { return spelt(l.ownName()) == spelt(q.What) })
+	choice := Choice{Tie: q.Nth == 0 && (len(equals) > 1 || len(namesakes) > 1 && q.What != "")}
 	if len(equals) > 0 {
 		nearest = equals
 	}

@@ -53,6 +53,28 @@ func TestADescriptionMeansOneControlOrNone(t *testing.T) {
 	}
 }
 
+func TestADescriptionInEverydayWords(t *testing.T) {
+	page := numbered("http://shop.test/", 1,
+		item{Role: "link", Name: "Comments 3 Comments in moderation", Area: surround}, item{Role: "link", Name: "2 Comments"}, item{Role: "link", Name: "Connections"},
+		item{Role: "button", Name: "Apply"}, item{Role: "button", Name: "Apply"},
+		inRow(1, "link", "“Old prices” (Edit)", "Title; Old prices"), inRow(1, "link", "Edit “Old prices”", "Title; Old prices"),
+		inRow(1, "link", "Move “Old prices” to the Trash", "Title; Old prices"),
+		inRow(2, "button", "Cheap pills", "Bot"), inRow(2, "button", "Mark this comment as spam", "Bot"), item{Row: 2, Text: "Cheap pills"},
+		item{Role: "button", Name: "data"}, item{Role: "button", Name: "New"},
+		item{Role: "button", Name: "Publish", State: "expanded=true"}, item{Role: "button", Name: "Publish"},
+		item{Role: "button", Name: "Delete"}, item{Heading: 2, Text: "Project"}, item{Role: "button", Name: "Remove member"},
+	)
+	for what, want := range map[string]int{
+		"Comments": 1, "Connections tab": 3, "Connections field": 0, "Apply": 0, "the second Apply button": 5, "last apply": 5, "third Apply": 0,
+		"Old prices": 6, "edit Old prices": 7, "trash Old prices": 8, "spam cheap pills": 10, "spam Bot's comment": 10,
+		"data folder": 11, "new folder": 0, "Publish": 14, "delete project": 0,
+	} {
+		if got := page.Pick(Query{What: what, Action: api.Click}); got.Number != want {
+			t.Errorf("%q picks %+v, want number %d", what, got, want)
+		}
+	}
+}
+
 func TestTextIsFoundWithTheControlsBesideIt(t *testing.T) {
 	if _, texts := comments().Search("harbor dues"); !cmp.Equal(texts, []string{"Harbour dues", `[5] textbox "fee"`}) {
 		t.Errorf("a label is found as %q", texts)
@@ -100,7 +122,7 @@ func TestRowsWithTheSameToolsListThemOnce(t *testing.T) {
 		}
 	}
 	got := NewReader(1).Arrival(numbered("http://shop.test/", 1, items...)).Lines[7:]
-	want := []string{"Tern", "(left out: the same as 1 to 4 for this row, as controls 5 to 8)", "Skua", "(left out: the same as 1 to 4 for this row, as controls 9 to 12)"}
+	want := []string{"Tern", `(left out: the same as 1 to 4 for "Tern", as controls 5 to 8)`, "Skua", `(left out: the same as 1 to 4 for "Skua", as controls 9 to 12)`}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -153,7 +153,9 @@ class Walk {
     else if (surroundTags.has(element.localName) || (role && surroundRoles.test(role)) || (element.localName === 'div' && surroundIDs.test(element.id) && !element.querySelector('h1'))) scope.area ??= 'surround';
     if (scope.zone && box.top < this.height && box.bottom > 0 && style.position === 'fixed') scope.zone = 0;
     if (box.height < 30 || staticParts.has(element.localName)) return scope;
-    if (style.position === 'fixed') Object.assign(scope, { top: 0, bottom: this.height });
+    const { position } = style;
+    if (position === 'fixed') Object.assign(scope, { top: 0, bottom: this.height });
+    if (position === 'absolute' && element.previousElementSibling?.ariaExpanded === 'true') scope.area = 'popup';
     if (element.scrollHeight > box.height + 1 && /auto|scroll/.test(style.overflowY) && element !== document.body && element !== document.documentElement) {
       Object.assign(scope, { top: Math.max(scope.top, box.top), bottom: Math.min(scope.bottom, box.bottom) });
     }
