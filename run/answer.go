@@ -108,8 +108,7 @@ func (c *call) adviceOn(p *pause) string {
 	case q.IsSignInPage() && p.card.Window:
 		return "The page waits for a passkey. Ask the person to answer it in Chrome's own window, then use the action wait. browser_open leaves it."
 	case q.IsSignInPage():
-		return "This is a sign-in, which only the person may see and do. Ask them to sign in, in Chrome's window or at the live link, then use the action wait. back or browser_open leaves it. " +
-			"If the site refuses an automated Chrome, close the run, and have them sign in with the command `roombrowser sign-in URL`."
+		return c.adviceOnSignIn()
 	case q.Kind == api.Stopped && inRoom:
 		return "The owner has stopped you, and this step was not done. Do nothing more until they write again."
 	case q.Kind == api.Stopped:

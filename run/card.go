@@ -18,8 +18,7 @@ import (
 
 // What the owner is asked at each kind of sign-in.
 const (
-	signInPage = "This page needs you to sign in. Take over, sign in, and hand back. The agent cannot see it. " +
-		"If the site refuses this Chrome, close the run and sign in with the command “roombrowser sign-in URL”."
+	signInPage      = "This page needs you to sign in. Take over, sign in, and hand back. The agent cannot see it."
 	signInChallenge = "This site asks for a user name and password. Take over to enter them. The agent cannot see them."
 	signInPasskey   = "This page waits for your passkey. Answer it in Chrome's own window."
 )

@@ -36,7 +36,7 @@ func (c *call) look(ctx context.Context, extent view.Extent) (*view.Page, error)
 		case j.verdict == signin.No || c.sites.isOwnServer(page.URL):
 			return page, c.judgeSite(page.URL)
 		case j.verdict == signin.Certain || time.Since(j.since) >= passThrough:
-			return nil, c.pages.beginSignIn(signInPage, tab)
+			return nil, c.pauseAtSignIn(tab)
 		default:
 			err = act.NextChange(ctx, tab, passThrough-time.Since(j.since))
 		}
@@ -86,7 +86,7 @@ func (c *call) obstacle(ctx context.Context, tab *chrome.Tab) error {
 	case state.Dialog == nil: // if it is blocked, then by a navigation that is only being judged
 		return tabs.LoadFailure(state)
 	case c.pages.isPrivate() && !c.sites.isOwnServer(state.URL):
-		return c.pages.beginSignIn(signInPage, tab)
+		return c.pauseAtSignIn(tab)
 	}
 	return cmp.Or(c.judgeSite(state.URL), errDialog)
 }
