@@ -70,7 +70,7 @@ func (c *call) describeTab(head *api.Head) []string {
 	}
 	head.Dialog = state.Dialog.Kind
 	c.news.remark("Answer the dialog with the action dialog.")
-	return dialogLines(state.Dialog)
+	return c.dialogLines(state.Dialog)
 }
 
 // describePause makes an answer of a pause, and returns its lines for the fence.

@@ -26,7 +26,7 @@ func (c *call) answerDialog(ctx context.Context, tab *chrome.Tab, step api.Step)
 		evidence.Control = guard.Control{Role: "button", Name: "OK", Dialog: dialog.Message}
 	}
 	a := newAttempt(step, nil, evidence)
-	a.entry.Dialog = &journal.Dialog{Kind: dialog.Kind, Message: oneLine(dialog.Message, 300), Typed: oneLine(step.Typed(), 80)}
+	a.entry.Dialog = &journal.Dialog{Kind: dialog.Kind, Message: oneLine(c.secrets.hide(dialog.Message), 300), Typed: oneLine(c.secrets.hide(step.Typed()), 80)}
 	var allowed bool
 	if before := c.wire.now(); before.dialog && !before.onlyLoads { // the dialog only interrupted the step before, which goes on now
 		if allowed = before.entry.ApprovedBy != ""; allowed {
@@ -52,10 +52,11 @@ func (c *call) answerDialog(ctx context.Context, tab *chrome.Tab, step api.Step)
 	return c.perform(ctx, a)
 }
 
-func dialogLines(dialog *chrome.Dialog) []string {
-	line := "Dialog (" + dialog.Kind + "): " + fence.Quote(fence.Clip(dialog.Message, 1000))
+func (c *call) dialogLines(dialog *chrome.Dialog) []string {
+	texts := c.secrets.inPageText(dialog.Message, dialog.Default) // before they are cut short
+	line := "Dialog (" + dialog.Kind + "): " + fence.Quote(fence.Clip(texts[0], 1000))
 	if dialog.Default != "" {
-		line += " = " + fence.Quote(fence.Clip(dialog.Default, 200))
+		line += " = " + fence.Quote(fence.Clip(texts[1], 200))
 	}
 	return []string{line}
 }

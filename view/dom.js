@@ -102,8 +102,9 @@ const attribute = (element, name) => element.getAttribute(name) ?? '';
 /** Collapses white space, and drops the private characters that icon fonts use. @param {string} text */
 const tidy = (text) => text.replace(/[\s\u200b\ue000-\uf8ff]+/g, ' ').trim();
 
-/** Cuts between characters. @param {string} text @param {number} most */
-function clip(text, most) {
+/** Cuts between characters, once the secrets are out: nobody would know the start of one. @param {string} whole @param {number} most */
+function clip(whole, most) {
+  const text = whole.length <= most ? whole : hideEchoes(whole);
   return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
@@ -117,12 +118,13 @@ function textOf(element, most = 120, without = '') {
   const only = element.firstChild;
   if (only instanceof Text && !only.nextSibling && !hasShadows) return tidy(only.data);
   let text = '';
+  const enough = most + 2 + roomForSecret();
   /** @param {string} more */
   const add = (more) => { text = (text + more).replace(/\s+/g, ' ').trimStart(); };
   /** @param {Element} parent */
   const gather = (parent) => {
     for (const node of childrenOf(parent)) {
-      if (text.length > most + 2) return;
+      if (text.length > enough) return;
       if (node instanceof Text) add(node.data);
       if (!(node instanceof Element) || wordless.has(node.localName) || (without && node.matches(without))) continue;
       const { display, visibility } = getComputedStyle(node);

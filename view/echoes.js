@@ -34,6 +34,9 @@ function hideEchoes(text, finders = secretFinders()) {
   return finders.reduce((rest, { value, anywhere }) => (anywhere.test(rest) ? rest.replace(value, '•••') : rest), text);
 }
 
+/** How far past a cut a text must be gathered, so that a secret across the cut is seen whole. */
+const roomForSecret = () => (told.finders.length || lastSecrets.size ? 200 : 0);
+
 /** Elements that showed a secret as it was typed, which tells them even while it is too short to be looked for. @type {Set<Element>} */
 const mirrors = new Set();
 const mirrorWait = 1500;
@@ -140,7 +143,7 @@ function secretPlaces() {
   const readable = [
     ...filled.filter((field) => field.type !== 'password'), ...filledMirrors().flatMap(partsOf), ...ranges,
     ...others.filter((other) => attribute(other, 'type') !== 'password' && finders.some(({ value }) => shownBy(other).search(value) >= 0)),
-    ...filled.some((field) => field.type !== 'password') ? drawnEchoes(finders, filled.some((field) => isCardNumber(wholeValueOf(field)))) : [],
+    ...filled.length && finders.length ? drawnEchoes(finders, filled.some((field) => isCardNumber(wholeValueOf(field)))) : [],
   ];
   return { places: [...filled.filter((field) => field.type === 'password'), ...readable], readable: readable.some((place) => boxesOfPlace(place).length) };
 }

@@ -125,7 +125,7 @@ type item struct {
 func (r *Reader) Read(ctx context.Context, tab *chrome.Tab, extent Extent) (*Page, error) {
 	state := tab.Now()
 	r.meet(ctx, tab)
-	top, err := r.readFrame(ctx, tab.Main(), extent, 0)
+	top, err := r.readWithoutSecrets(ctx, tab, extent)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +134,6 @@ func (r *Reader) Read(ctx context.Context, tab *chrome.Tab, extent Extent) (*Pag
 	} else {
 		return nil, chrome.ErrNavigated
 	}
-	r.hideSecrets(top)
 	page := &Page{Title: top.Title, URL: r.secrets.HideInAddress(state.URL), doc: top.Doc, kept: map[int]bool{}}
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -59,6 +60,31 @@ func eachReading(read *reading, visit func(read *reading, site string)) {
 	for _, inner := range read.inside {
 		eachReading(inner, visit)
 	}
+}
+
+// readWithoutSecrets reads a page again if that taught a new secret, since a text that was cut short may end in its start.
+func (r *Reader) readWithoutSecrets(ctx context.Context, tab *chrome.Tab, extent Extent) (*reading, error) {
+	version := r.secrets.Version()
+	first, err := r.readFrame(ctx, tab.Main(), extent, 0)
+	if err != nil {
+		return nil, err
+	}
+	if r.hideSecrets(first); r.secrets.Version() == version {
+		return first, nil
+	}
+	again, err := r.readFrame(ctx, tab.Main(), extent, 0)
+	if err != nil {
+		return nil, err
+	}
+	r.hideSecrets(again)
+	eachReading(first, func(earlier *reading, _ string) { // a page tells these only once
+		eachReading(again, func(read *reading, _ string) {
+			if read.frame == earlier.frame && read.Doc == earlier.Doc {
+				read.Messages, read.Swept = append(earlier.Messages, read.Messages...), cmp.Or(read.Swept, earlier.Swept)
+			}
+		})
+	})
+	return again, nil
 }
 
 // hideSecrets learns the secrets that a page shows by their look alone, and then takes all that are known out of its reading.

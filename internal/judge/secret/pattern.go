@@ -117,10 +117,14 @@ func spell(text []rune, gap string, anyCase bool) string {
 			patterns[i] = "(?:[\\s\u00a0+]|" + inAddress(r) + "|" + inAddress('+') + ")+"
 		case isGap(r):
 			patterns[i] = "(?:" + inAddress(r) + `|\\?` + regexp.QuoteMeta(string(r)) + ")"
-		case r >= utf8.RuneSelf:
-			patterns[i] = "(?:[" + string(forms) + "]|" + inAddress(r) + ")"
 		default:
-			patterns[i] = "[" + string(forms) + "]"
+			spellings := []string{"[" + string(forms) + "]"}
+			for _, form := range forms {
+				if form >= utf8.RuneSelf {
+					spellings = append(spellings, inAddress(form))
+				}
+			}
+			patterns[i] = "(?:" + strings.Join(spellings, "|") + ")"
 		}
 	}
 	return strings.Join(patterns, gap)

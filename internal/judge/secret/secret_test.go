@@ -68,3 +68,15 @@ func TestAPrintedNumberNeedsACardsGroupsOrName(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkAnswerWithNoSecret is what a full answer pays for being searched.
+func BenchmarkAnswerWithNoSecret(b *testing.B) {
+	lines := slices.Repeat([]string{`[412] link "Order 2024-0912" | 1,249.00 EUR | shipped on 12/03/2024 to Rotterdam`}, 200)
+	var known Known
+	for b.Loop() {
+		for _, line := range lines {
+			Printed(line)
+		}
+		known.HideLines(lines)
+	}
+}

@@ -3,7 +3,10 @@
 package propertytest
 
 import (
+	"cmp"
 	"flag"
+	"math/rand/v2"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -20,4 +23,21 @@ func init() {
 func Check(t *testing.T, property func(*rapid.T)) {
 	t.Helper()
 	rapid.Check(t, property)
+}
+
+// Sample draws n cases by the same seed, for a property that is too slow for Check's hundred, such as one that needs Chrome.
+// -rapid.checks=N draws that many instead.
+func Sample[V any](n int, generator *rapid.Generator[V]) []V {
+	flag.Visit(func(given *flag.Flag) {
+		if given.Name == "rapid.checks" {
+			n, _ = strconv.Atoi(given.Value.String()) // it has parsed once
+		}
+	})
+	seed, _ := strconv.Atoi(flag.Lookup("rapid.seed").Value.String())
+	seed = cmp.Or(seed, rand.Int())
+	cases := make([]V, n)
+	for i := range cases {
+		cases[i] = generator.Example(seed + i)
+	}
+	return cases
 }
