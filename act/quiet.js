@@ -77,15 +77,17 @@ function movingElements() {
 
 /**
  * Resolves when a frame has passed with no change, no timer of the step and nothing opening or closing.
- * @param {number} longestTimer @returns {Promise<boolean>} whether the document has been parsed
+ * @param {number} longestTimer @param {boolean} untilLull resolve before that frame, if nothing is known to be on its way
+ * @returns {Promise<{parsed: boolean, lull?: boolean, changes: number}>}
  */
-async function quiet(longestTimer) {
+async function quiet(longestTimer, untilLull) {
   setStepping(true);
   saveShownFile();
   if (document.readyState === 'loading') await eventOr(document, 'DOMContentLoaded', 5 * patience.load);
   const loadingFor = performance.now() - (/** @type {PerformanceNavigationTiming} */ (performance.getEntriesByType('navigation')[0])?.domInteractive ?? 0);
   if (document.readyState === 'interactive' && loadingFor < patience.load) await eventOr(window, 'load', patience.load - loadingFor);
   watchChanges(document);
+  if (untilLull && document.readyState === 'complete' && !timersPending(longestTimer) && !movingElements().length) return { parsed: true, lull: true, changes: changeCount };
   for (const start = performance.now(); ;) {
     const before = changeCount;
     await nextFrame();
@@ -94,7 +96,7 @@ async function quiet(longestTimer) {
     // A ripple or a tick is too small to hide anything.
     if (elapsed < patience.changes && (changeCount !== before || movingElements().some((element) => textOf(element, 1)))) continue;
     setStepping(false);
-    return document.readyState !== 'loading';
+    return { parsed: document.readyState !== 'loading', changes: changeCount };
   }
 }
 

@@ -78,3 +78,13 @@ func TestAHeldStepKeepsItsPageAndItsDialog(t *testing.T) {
 		t.Errorf("%+v", last)
 	}
 }
+
+func TestAPictureBegunAtALullIsDroppedIfThePageGoesOn(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, `<button onclick="n = 0; go()">Fade</button>
+		<script>function go() { document.documentElement.style.background = 'rgb(' + (n += 25) + ', 0, 0)'; if (n < 150) requestAnimationFrame(go) }</script>`)
+	s.ok(s.act(s.click("Fade")))
+	if red, _, _, _ := decode(t, s.picture(s.steps()[1])).At(640, 400).RGBA(); red>>8 < 144 {
+		t.Errorf("the picture has red %d, and the page ended at 150", red>>8)
+	}
+}

@@ -17,6 +17,7 @@ func (c *call) perform(ctx context.Context, a *attempt) error {
 	c.masks.hideAttempt(ctx, a)
 	c.stage.clearPins()
 	c.film.announce(ctx, a)
+	var early *shot
 	caught, err := c.wire.watch(ctx, a, func(ctx context.Context) error {
 		if a.plan != nil {
 			defer a.plan.HoldChoosers()()
@@ -24,7 +25,9 @@ func (c *call) perform(ctx context.Context, a *attempt) error {
 		if err := a.do(ctx); err != nil && !movedOn(err) {
 			return err
 		}
-		return c.settle(ctx, a.plan)
+		var err error
+		early, err = c.settle(ctx, a.plan)
+		return err
 	})
 	if a.plan != nil {
 		c.news.remark(a.plan.Note)
@@ -40,20 +43,22 @@ func (c *call) perform(ctx context.Context, a *attempt) error {
 	case err != nil && !errors.Is(err, errCaught):
 		return err
 	}
-	if err = c.conclude(ctx, a); caught && c.did { // the step has happened, and what followed from it is held
+	if err = c.conclude(ctx, a, early); caught && c.did { // the step has happened, and what followed from it is held
 		c.questions.awaitGathered(ctx)
 		return cmp.Or(c.questions.pauseAt(isUnheard), err)
 	}
 	return err
 }
 
-// conclude reads the page after a step, while its picture is taken, and records the step.
-func (c *call) conclude(ctx context.Context, a *attempt) error {
+// conclude reads the page after a step, while its picture is taken, and records the step. shot is nil unless that picture has been begun.
+func (c *call) conclude(ctx context.Context, a *attempt, shot *shot) error {
 	tab, err := c.tabs.Need()
 	if err != nil {
 		return errors.Join(err, c.record(a, nil))
 	}
-	shot := c.pictures.shootStep(tab, a.plan)
+	if !shot.isOf(tab) {
+		shot = c.pictures.shootStep(tab, a.plan)
+	}
 	page, err := c.look(context.WithoutCancel(ctx), view.Extent{Parts: 1, Unseen: c.more})
 	if now := c.tabs.Current(); now != nil && (now != tab || now.Now().Document != shot.document || c.masks.knowsMoreThan(shot.secrets)) {
 		shot = c.pictures.shootStep(now, a.plan)
@@ -79,19 +84,27 @@ func (c *call) record(a *attempt, shot *shot) error {
 }
 
 // settle waits for the current tab, and then for the one that takes its place if the step opened or closed a tab.
-func (c *call) settle(ctx context.Context, plan *act.Plan) (err error) {
+// It begins the step's picture at the first lull, so that Chrome draws it while the page is read. early is nil if the page changed after that.
+func (c *call) settle(ctx context.Context, plan *act.Plan) (early *shot, err error) {
 	for tab := c.tabs.Current(); tab != nil; tab = c.tabs.Current() { // with none, the look that follows says so
-		c.head.Loading, err = act.Settle(ctx, tab, plan)
+		var atLull func()
+		if plan != nil && c.pictures.mayBeginEarly(tab) {
+			atLull = func() { early = c.pictures.shootStep(tab, plan) }
+		}
+		settled, err := act.SettleAhead(ctx, tab, plan, atLull)
+		if c.head.Loading = settled.Loading; !settled.AtLull {
+			early = nil
+		}
 		if err == nil && plan != nil {
 			err = plan.Verify(ctx)
 		}
 		if err != nil && !movedOn(err) {
-			return err
+			return nil, err
 		}
 		if c.tabs.Current() == tab && !tab.Now().Ended {
 			c.downloads.awaitNew(ctx)
-			return nil
+			return early, nil
 		}
 	}
-	return nil
+	return nil, nil
 }

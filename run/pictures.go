@@ -135,6 +135,12 @@ func (p *pictures) shootStep(tab *chrome.Tab, plan *act.Plan) *shot {
 	return s
 }
 
+// mayBeginEarly reports whether a picture that turns out too early costs little: it changes nothing on the page, and holds up no other.
+func (p *pictures) mayBeginEarly(tab *chrome.Tab) bool {
+	masking := p.masks.now()
+	return !masking.isMasking() && !masking.blackout && tab.ScreenshotsOverlap()
+}
+
 // marks frame the control that was acted on, or dot where it was pressed if it has gone.
 func (s *shot) marks() []picture.Mark {
 	switch {

@@ -113,7 +113,8 @@ func (s *signingIn) send(ctx context.Context, input func(context.Context) error)
 		if err := input(ctx); err != nil && !movedOn(err) {
 			return err
 		}
-		return s.settle(ctx, nil)
+		_, err := s.settle(ctx, nil)
+		return err
 	})
 	return err
 }

@@ -19,10 +19,13 @@ func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
 	return t.Capture(ctx, plainPicture())
 }
 
-// BeginScreenshot is Screenshot in two halves. What the picture shows is fixed by the page's next frame, long before
-// finish returns it. That holds only for an unscaled picture from a Chrome with our flags; for any other finish is nil.
+// ScreenshotsOverlap reports whether what a picture shows is fixed by the page's next frame, long before Chrome returns it.
+// That holds only for an unscaled picture from a Chrome with our flags.
+func (t *Tab) ScreenshotsOverlap() bool { return t.setup.Device.Density == 1 && !t.browser.Attached() }
+
+// BeginScreenshot is Screenshot in two halves. Unless ScreenshotsOverlap, finish is nil.
 func (t *Tab) BeginScreenshot() (finish func(context.Context) ([]byte, error)) {
-	if t.setup.Device.Density != 1 || t.browser.Attached() {
+	if !t.ScreenshotsOverlap() {
 		return nil
 	}
 	t.capturing.RLock()
