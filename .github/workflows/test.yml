@@ -22,4 +22,6 @@ jobs:
         with:
           path: ~/.cache/roombrowser-tools
           key: linters-${{ hashFiles('Makefile', '.ci/js/package-lock.json') }}
+      - name: Let a test give Chrome a disk of its own, in a user namespace
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -16,10 +17,19 @@ type activity struct {
 	last     time.Time
 	stopping chan struct{}
 	calls    sync.WaitGroup
+	lull     *time.Timer
 }
 
 func newActivity() *activity {
-	return &activity{last: time.Now(), stopping: make(chan struct{})}
+	return &activity{last: time.Now(), stopping: make(chan struct{}), lull: time.AfterFunc(shedAfter, shed)}
+}
+
+// shedAfter is the lull after which an engine gives back the memory that it is not using.
+const shedAfter = 2 * time.Second
+
+func shed() {
+	debug.FreeOSMemory()
+	shedProgram()
 }
 
 // begin admits a call, unless the engine is stopping.
@@ -30,6 +40,7 @@ func (a *activity) begin() (done func(), ok bool) {
 		return nil, false
 	}
 	a.uses++
+	a.lull.Stop()
 	a.calls.Add(1)
 	return func() { a.add(-1); a.calls.Done() }, true
 }
@@ -40,6 +51,7 @@ func (a *activity) add(n int) {
 	defer a.mu.Unlock()
 	a.uses += n
 	a.last = time.Now()
+	a.lull.Reset(shedAfter)
 }
 
 // stopIfIdle stops an engine that nothing has used for so long, and reports whether it is stopping.

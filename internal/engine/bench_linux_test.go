@@ -77,7 +77,7 @@ func BenchmarkOneIdleRun(b *testing.B) {
 	p := producttest.New(b)
 	me := userOf(b, p)
 	me.press(me.open(newShop(b).url), "Step up")
-	time.Sleep(time.Second) // for the step's picture
+	time.Sleep(3 * time.Second) // until it counts as idle
 	pid := p.Status().PID
 	before := cpuTime(pid)
 	for b.Loop() {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -115,7 +114,6 @@ func (e *Engine) close(ctx context.Context, h *held, args api.CloseArgs) (api.Cl
 	e.drop(h)
 	e.events.publish(h.closing)
 	e.log.Info("run closed", "run", h.id, "member", h.owner.Member)
-	go debug.FreeOSMemory() // records take many times what the engine otherwise holds
 	return closed, nil
 }
 
