@@ -112,7 +112,9 @@ func (e events) Signal(tab *chrome.Tab, name string) {
 		case "passkey", "passkey-done":
 			e.pages.setPasskey(name == "passkey")
 		default:
-			e.reader.HearSecret(name)
+			if e.reader.HearSecret(name); e.pages.isCleared(tab) {
+				e.reader.Hear(tab.Now().URL, name)
+			}
 		}
 	})
 }
