@@ -66,11 +66,11 @@ func (w *world) consequence() Question {
 
 // someID is mostly of a question that is still there.
 func (w *world) someID() string {
-	ids := slices.Concat([]string{"unknown"}, w.ids[max(0, len(w.ids)-2):])
-	for _, q := range w.state.Questions {
+	var ids []string
+	for _, q := range slices.Backward(w.state.Questions) {
 		ids = append(ids, q.ID, q.ID, q.ID)
 	}
-	return pick(w, "id", ids...)
+	return pick(w, "id", slices.Concat(ids, w.ids[max(0, len(w.ids)-2):], []string{"unknown"})...)
 }
 
 func (w *world) roomTurn() *api.Turn {
@@ -84,10 +84,26 @@ func (w *world) word() Word {
 	return Word{Confirmed: pick(w, "confirmed", true, true, false), Turn: w.roomTurn()}
 }
 
+// nextKind mostly follows the newest question on its usual way, since chance alone seldom takes one to its end.
+func (w *world) nextKind() string {
+	if n := len(w.state.Questions); n > 0 && pick(w, "follow", true, true, false) {
+		switch q := w.state.Questions[n-1]; {
+		case q.Phase == Gathering:
+			return pick(w, "event", "gathered", "gathered", "caught")
+		case q.Phase == Open && !q.Told:
+			return "told"
+		case q.Phase == Open:
+			return pick(w, "event", "answered", "time", "again", "repeated")
+		case q.Phase > Open:
+			return pick(w, "event", "caught", "again", "repeated")
+		}
+	}
+	return pick(w, "event", "judged", "caught", "page", "person", "agent", "answered", "again", "gathered", "repeated", "told", "time")
+}
+
 func (w *world) event() Event {
 	standing := Standing{Permissions: w.stored, Now: w.now}
-	switch pick(w, "event", "judged", "judged", "again", "again", "caught", "caught", "gathered", "gathered", "repeated", "repeated", "told",
-		"answered", "answered", "answered", "person", "page", "agent", "time") {
+	switch w.nextKind() {
 	case "judged":
 		q := w.consequence()
 		q.Step = StepID(w.count)
@@ -102,6 +118,9 @@ func (w *world) event() Event {
 	case "caught":
 		q := w.consequence()
 		q.Step = StepID(max(0, w.count-pick(w, "age", 0, 1, 1, 2, 3, 1000)))
+		if earlier := w.shown[w.someID()]; earlier.IsApproval() && w.flip("same step") {
+			q.For, q.Step = earlier.For, earlier.Step
+		}
 		q.Late, q.Confirm = q.For != Agent || w.flip("late"), q.Kind == api.Irreversible && pick(w, "confirm", false, false, true)
 		w.held[Hold(w.count)] = q
 		return Caught{Hold: Hold(w.count), Question: q, Standing: standing}
@@ -120,7 +139,7 @@ func (w *world) event() Event {
 		}
 		return Told{ID: id, Turn: w.roomTurn()}
 	case "answered":
-		reply := api.Reply{ID: w.someID(), Approve: pick(w, "approve", true, true, true, false), Scope: pick(w, "scope", "", "", api.ForRun, api.Always, "ever")}
+		reply := api.Reply{ID: w.someID(), Approve: pick(w, "approve", true, false, true), Scope: pick(w, "scope", "", "", api.ForRun, api.Always, "ever")}
 		return Answered{Reply: reply, PermissionID: fmt.Sprint("p", len(w.given)), Now: w.now}
 	case "person":
 		return pick[Event](w, "person", Acted{Member: owner}, Acted{Member: "linh"}, Drives{Member: owner}, Drives{}, Drives{Lost: true},
@@ -281,7 +300,7 @@ func TestTheThreeRulesHoldWhateverHappens(t *testing.T) {
 		}
 		w.state = State{Owner: owner, Policy: api.Policy{Strict: pick(w, "strict", false, false, true), ChatApproval: w.flip("chat")}}
 		w.turn = pick[int64](w, "room", 0, 0, 1)
-		for range 150 {
+		for range 400 {
 			w.apply(w.event())
 		}
 		w.apply(Ended{Closed: true})
