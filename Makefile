@@ -10,7 +10,7 @@ PLATFORMS := darwin-arm64 darwin-amd64 linux-amd64 linux-arm64 windows-amd64
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 SHA256 := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
-.PHONY: build demo guide test test-go lint lint-go lint-js bench dist clean
+.PHONY: build demo guide test test-go lint lint-go lint-js js-tools bench dist clean
 
 build:
 	@.ci/need go
@@ -32,7 +32,7 @@ guide: build
 
 test: test-go lint
 
-test-go:
+test-go: $(JS_TOOLS)/installed
 	@.ci/need go cc chrome fonts ffmpeg xvfb openbox
 	CGO_ENABLED=1 go test -race ./...
 
@@ -45,6 +45,10 @@ lint-go: $(GOLANGCI)
 
 lint-js: $(JS_TOOLS)/installed
 	@PATH="$(JS_TOOLS)/node_modules/.bin:$$PATH" .ci/lint-js
+
+# The MCP App's test builds its host from packages in this folder.
+js-tools: $(JS_TOOLS)/installed
+	@echo "$(JS_TOOLS)"
 
 # One package at a time, so that no benchmark disturbs another. BENCH narrows them.
 BENCH ?= .

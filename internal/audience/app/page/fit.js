@@ -6,11 +6,15 @@ import { notify } from './host.js';
 
 const root = document.documentElement;
 
+/** About the most that the page asks for, in pixels. A host that allows less leaves some of it to scroll to. */
+const tallest = 1200;
+
 /** Our colours, by the host's that take their place. */
 const colours = {
   '--surface': '--color-background-primary',
   '--ground': '--color-background-secondary',
   '--sunken': '--color-background-secondary',
+  '--line': '--color-border-primary',
   '--ink': '--color-text-primary',
   '--muted': '--color-text-secondary',
 };
@@ -28,6 +32,7 @@ export function fit({ theme, styles, displayMode, containerDimensions }) {
   for (const [ours, theirs] of Object.entries(colours)) root.style.setProperty(ours, styles?.variables?.[theirs] ?? '');
   root.style.fontFamily = styles?.variables?.['--font-sans'] ?? '';
   root.classList.toggle('inline', displayMode !== 'fullscreen' && !containerDimensions?.height);
+  root.classList.toggle('capped', (containerDimensions?.maxHeight ?? Infinity) < tallest);
   reportHeight();
 }
 
