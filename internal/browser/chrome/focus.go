@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/roombrowser/roombrowser/internal/browser/desktop"
+	"github.com/roombrowser/roombrowser/internal/browser/launch"
 )
 
 // mayActivate reports whether a command can make Chrome ask the desktop for the focus. It does so at every press of
@@ -25,7 +26,7 @@ func mayActivate(m *cdproto.Message) bool {
 
 // keepFocus sees that our commands leave the focus with the person's work, if this Chrome may have windows on their desktop.
 func (b *Browser) keepFocus(ctx context.Context) {
-	if strings.Contains(b.version.UserAgent, "HeadlessChrome") || b.Headless() {
+	if strings.Contains(b.version.UserAgent, "HeadlessChrome") || b.Headless() || !launch.FindDisplay() { // nobody has looked for that of a Chrome that we attach to
 		return
 	}
 	info, _ := cdp.Call(ctx, b.session, systeminfo.GetProcessInfo, cdp.Empty{}) // the program that we started may be a script around it

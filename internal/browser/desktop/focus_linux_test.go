@@ -72,6 +72,7 @@ func TestChromeLeavesTheFocusWithThePersonsWork(t *testing.T) {
 	defer site.Close()
 	options := launchtest.TestOptions(t.TempDir())
 	options.Headless = false
+	launchtest.ForgetDisplay(t)
 	b := must(chrome.Launch(t.Context(), options))
 	defer b.Close()
 	tab := must(b.NewTab(t.Context()))

@@ -4,26 +4,12 @@ import (
 	"context"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/browser/launch"
 	"github.com/roombrowser/roombrowser/internal/testkit/launchtest"
 )
-
-// forgetDisplay takes DISPLAY away as an MCP host does. Only a stand-in for the user's service manager still knows it.
-func forgetDisplay(t *testing.T) {
-	t.Helper()
-	bin := t.TempDir()
-	if err := os.WriteFile(filepath.Join(bin, "systemctl"), []byte("#!/bin/sh\necho LANG=C\necho DISPLAY="+os.Getenv("DISPLAY")), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
-	t.Setenv("DISPLAY", "")
-	t.Setenv("SSH_CONNECTION", "")
-}
 
 func TestPlainSignInLastsIntoVisibleAndHeadlessRuns(t *testing.T) {
 	endDisplay := launchtest.Display(t)
@@ -37,7 +23,7 @@ func TestPlainSignInLastsIntoVisibleAndHeadlessRuns(t *testing.T) {
 		http.Redirect(w, r, "/home", http.StatusFound)
 	}))
 	defer site.Close()
-	forgetDisplay(t)
+	launchtest.ForgetDisplay(t)
 	o := launchtest.TestOptions(t.TempDir())
 	o.Headless = false
 	if err := launch.Plain(ctx, o, site.URL); err != nil {

@@ -2,7 +2,9 @@ package launchtest
 
 import (
 	"bufio"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -33,4 +35,16 @@ func Display(t *testing.T) (end func()) {
 	t.Setenv("WAYLAND_DISPLAY", "")
 	t.Setenv("XDG_SESSION_TYPE", "x11")
 	return end
+}
+
+// ForgetDisplay takes DISPLAY away as an MCP host does. Only a stand-in for the user's service manager still knows it.
+func ForgetDisplay(t *testing.T) {
+	t.Helper()
+	bin := t.TempDir()
+	if err := os.WriteFile(filepath.Join(bin, "systemctl"), []byte("#!/bin/sh\necho LANG=C\necho DISPLAY="+os.Getenv("DISPLAY")), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	t.Setenv("DISPLAY", "")
+	t.Setenv("SSH_CONNECTION", "")
 }
