@@ -29,7 +29,7 @@ func (r *Run) openBlank(ctx context.Context, device chrome.Device) (*chrome.Tab,
 	if err != nil {
 		return nil, err
 	}
-	setup := &chrome.Setup{Device: device, Events: events{r}}
+	setup := &chrome.Setup{Device: device, Events: events{r}, NoSockets: r.noSockets()}
 	setup.Script, setup.Hooks = pageScripts()
 	tab, err := browser.OpenTab(ctx, setup)
 	if err == nil && r.config.Prepare != nil {

@@ -22,9 +22,6 @@ func (o *offLimits) socketPatterns() (patterns []string) {
 			}
 		}
 	}
-	if o.allLocal {
-		add("*", slices.Concat(loopbackHosts, linkLocalHosts)...)
-	}
 	o.mu.RLock()
 	defer o.mu.RUnlock()
 	for _, s := range o.servers {
@@ -33,6 +30,14 @@ func (o *offLimits) socketPatterns() (patterns []string) {
 		} else {
 			add(port, s.host)
 		}
+	}
+	if o.allLocal {
+		for _, s := range o.allowed {
+			for _, pattern := range site.SocketPatterns(s.host, strconv.Itoa(s.port)) {
+				patterns = append(patterns, "!"+pattern)
+			}
+		}
+		add("*", slices.Concat(loopbackHosts, linkLocalHosts)...)
 	}
 	return patterns
 }

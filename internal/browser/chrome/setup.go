@@ -18,7 +18,7 @@ type Setup struct {
 	Hooks  string // then runs in the page's world
 	Events Events // nil for a tab that nothing watches
 
-	NoSockets []string // URL patterns to which no websocket opens
+	NoSockets []string // URL patterns to which no websocket opens. The first that fits counts, and one that starts with ! is an exception.
 }
 
 // Events is told what happens in a tab. Except for Request, its methods

@@ -3,6 +3,7 @@ package chrome
 import (
 	"net/http"
 	"regexp"
+	"strings"
 
 	"github.com/chromedp/cdproto/network"
 )
@@ -12,7 +13,8 @@ import (
 func (t *Tab) closeSockets(s *Session) {
 	var rules []*network.Conditions
 	for _, pattern := range t.setup.NoSockets {
-		rules = append(rules, &network.Conditions{URLPattern: pattern, Offline: true, DownloadThroughput: -1, UploadThroughput: -1})
+		pattern, excepted := strings.CutPrefix(pattern, "!")
+		rules = append(rules, &network.Conditions{URLPattern: pattern, Offline: !excepted, DownloadThroughput: -1, UploadThroughput: -1})
 	}
 	if len(rules) > 0 {
 		Send(s, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: rules})
