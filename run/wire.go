@@ -20,6 +20,9 @@ const (
 	// afterglow is how long after its answer a step still answers for what the page sends.
 	afterglow = 1500 * time.Millisecond
 
+	// savingAfterglow is longer, since an editor may check or format its document before it sends it.
+	savingAfterglow = 5 * time.Second
+
 	// membersAfterglow is longer, since nothing waits for the page to settle after a member's input.
 	membersAfterglow = 30 * time.Second
 )
@@ -92,8 +95,12 @@ func (w *wire) watch(ctx context.Context, a *attempt, step func(context.Context)
 			tab.EndStep()
 			dialog = dialog || tab.Now().Dialog != nil
 		}
+		glow := afterglow
+		if a.evidence.Saves() {
+			glow = savingAfterglow
+		}
 		w.change(a, func(now *watched) {
-			now.interrupt, now.until, now.dialog, err = nil, time.Now().Add(afterglow), dialog, cmp.Or(now.refusal, err)
+			now.interrupt, now.until, now.dialog, err = nil, time.Now().Add(glow), dialog, cmp.Or(now.refusal, err)
 		})
 		caught = errors.Is(context.Cause(ctx), errCaught)
 	}()

@@ -3,6 +3,8 @@ package guard
 import (
 	"slices"
 	"strings"
+
+	"github.com/roombrowser/roombrowser/internal/api"
 )
 
 // What a "Save" or an "Apply" does depends on what was chosen or edited before it.
@@ -18,6 +20,22 @@ func (c Control) chosenCommand() string {
 		}
 	}
 	return ""
+}
+
+// Saves reports whether the step says to store what was edited: Control+S, or a button such as "Save".
+func (s Step) Saves() bool {
+	s = s.resolved()
+	if key, modified := s.key(); s.Action == api.Press {
+		return modified && key == "s"
+	}
+	hits := readProse(s.Control.Name).hits
+	return s.Action == api.Click && s.Control.meaningOfClick().is(writes) && hits.Has(commits) && !s.Control.opens()
+}
+
+// savesEdits reports whether an "Edit" ends a form that was filled in, and so does not open one.
+func (c Control) savesEdits() bool {
+	verb, _ := readProse(c.Name).verb()
+	return verb.Is(amends) && (c.Submits || c.Dialog != "") && slices.ContainsFunc(c.Edits, func(edit Edit) bool { return !edit.Picks })
 }
 
 // changesRights reports whether an edit of the control's form is to a role, a key or a password.

@@ -25,6 +25,8 @@ func (c Control) meaning() meaning {
 		return c.iconMeaning()
 	case m.is(joins) && c.isNearPrice(), m.is(joins, marks, looks) && c.Submits && c.takesCard():
 		return meaning{class: writes, harm: pay}
+	case m.is(looks) && c.savesEdits():
+		return meaning{class: writes}
 	case m.is(joins):
 		return meaning{class: marks}
 	case m.is(cancels) && c.Dialog == "" && c.standsByDeal():

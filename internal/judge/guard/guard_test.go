@@ -126,12 +126,29 @@ func TestOtherWaysOfActing(t *testing.T) {
 		{"a prompt that guards a deletion", Step{Action: api.Dialog, Control: Control{Dialog: "Type the name to delete it for good"}}, "-", destroy},
 		{"Subscribe under a card number", click(Control{Role: "button", Name: "Subscribe", Submits: true, Form: cardForm}), "-", pay},
 		{"an opener that commits after all", click(Control{Role: "button", Name: "Delete", Popup: true}), "POST /items/4 a=b", destroy},
+		{"Edit under a form that was filled in", click(Control{Role: "button", Name: "Modifier", Submits: true, Edits: []Edit{{To: "x"}}}), "form POST /items/4 a=x", writes},
+		{"Edit under a list with ticks", click(Control{Role: "button", Name: "Edit", Submits: true, Edits: []Edit{{Picks: true}}}), "form POST /items id=4", ""},
+		{"a switch that is named after what it shows", click(Control{Role: "switch", Name: "Show my address"}), "POST /me a=1", unclear},
 		{"a reload that posts again", Step{Action: api.Reload}, "form POST /thanks a=b", unclear},
 		{"a reload of search results", Step{Action: api.Reload}, "form POST /search q=b", ""},
 		{"a page that loads by POST", Step{Action: api.Reload}, "POST /api/boot a=b", ""},
 	} {
 		if got := bothNets(c.step, c.sends); got.Why != consequences[c.want].why || got.Pause != (c.want != "") {
 			t.Errorf("%s: got %+v, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestSaves(t *testing.T) {
+	press := func(key string) Step { return Step{Action: api.Press, Key: key} }
+	for want, steps := range map[bool][]Step{
+		true:  {press("Control+s"), press("Meta+S"), click(button("Save changes")), click(button("Speichern"))},
+		false: {press("s"), click(button("Save as…")), click(button("Save draft")), click(button("Search")), {Action: api.Hover, Control: button("Save")}},
+	} {
+		for _, s := range steps {
+			if s.Saves() != want {
+				t.Errorf("want %t for %+v", want, s)
+			}
 		}
 	}
 }
@@ -220,7 +237,7 @@ func TestDescribe(t *testing.T) {
 func TestVocabulariesUseOnlyKnownClasses(t *testing.T) {
 	known := slices.Concat(verbs, []string{
 		noun, told, generic, cancels, closes, final, joins, vague, scope, onward, cookies, meta, part, basket, draft, adjusts, finalises, view, deal, standing, access, topic, not, unsaid, and,
-		warning, doubt, chat, letter, bin, goods, ambient, paging, opener, alarming, commits, begins, runs, rights, program, terminal, notebook,
+		warning, doubt, chat, letter, bin, goods, ambient, paging, opener, alarming, amends, commits, begins, runs, rights, program, terminal, notebook,
 	})
 	for _, class := range slices.Concat(prose().Classes(), code().Classes(), markup().Classes()) {
 		if !slices.Contains(known, class) {

@@ -21,7 +21,7 @@ type reading struct {
 	signed    bool // its query has a token against forgery
 	aimed     bool // its query names a record
 
-	keeps string // arrangement or preference, if it holds only the state of the interface
+	keeps string // arrangement, preference or session, if it holds only the state of the interface
 }
 
 // source is the part of a request that its meaning comes from.

@@ -22,6 +22,8 @@ func isPagesOwn(s Step, said meaning, r Request, sent reading) bool {
 		return false
 	case r.Habit == Repeats && !sent.is(writes) && !said.commands(), r.isPartOf(r.After):
 		return true
+	case sent.keeps == session:
+		return !sets && !c.Submits && !said.commands() && !said.is(generic)
 	case sent.keeps == arrangement:
 		return r.Habit != New || !said.commands() || !c.Submits && !said.is(assent) && !readProse(c.Name).hits.Has(commits)
 	case sent.keeps == preference:
@@ -41,8 +43,13 @@ func (r Request) isPartOf(address string) bool {
 // substanceKey names what a record says, as against how it is shown.
 var substanceKey = regexp.MustCompile(`(?i)^(\w+_)?(body|content|message|comment|description|amount|price|password|title|name|email|role|status|text|cells|public|owner)$`)
 
-// readState says whether a request keeps the interface's arrangement, preferences, or with "" something else.
+var sessionRoute = regexp.MustCompile(`(?i)/sessions?(/[\w-]*\d[\w-]*)?/?$`)
+
+// readState says whether a request keeps the interface's arrangement, preferences, a session, or with "" something else.
 func readState(routes []string, body parameters) string {
+	if slices.ContainsFunc(routes, sessionRoute.MatchString) {
+		return session
+	}
 	if slices.ContainsFunc(body, func(p parameter) bool {
 		return p.depth == 0 && substanceKey.MatchString(p.name) && (p.holds || p.value != "")
 	}) {

@@ -38,6 +38,7 @@ const (
 	joins     = "joins"     // beside marks: it pays where a price is near, as "Subscribe" does
 	vague     = "vague"     // beside looks or refusal: its object may make it a command, as in "Select plan"
 	onward    = "onward"    // beside looks: it turns a page, or ends a wizard
+	amends    = "amends"    // beside looks: it opens a form, or saves the one that was filled in, as "Edit" does
 	commits   = "commits"   // beside writes: it stores what was edited, as "Save" does
 	begins    = "begins"    // beside writes: a link of this name shows an empty form, as "Add new" does
 	runs      = "runs"      // beside writes: with a program, it runs that
@@ -80,6 +81,7 @@ const (
 
 	arrangement = "arrangement" // of an interface: its panels and columns
 	preference  = "preference"  // may be that, or a setting that matters
+	session     = "session"     // what a server keeps for a page while that shows something
 
 	unclear = "unclear" // no class: the evidence is thin
 )
@@ -88,7 +90,7 @@ const (
 var vocabularies embed.FS
 
 var (
-	prose  = load("en", "zh", "ja", "vi", "es", "fr", "de")
+	prose  = load("en", "zh", "ja", "vi", "es", "fr", "de", "pt", "it", "ru")
 	code   = load("code")
 	markup = load("markup")
 

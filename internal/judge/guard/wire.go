@@ -56,7 +56,7 @@ func (c Control) meaningOfClick() meaning {
 		return meaning{class: refusal}
 	case q.harm != "" && !m.is(refusal) && !m.isClear() && (q.direct || !m.is(looks, topic, marks)) && !c.chooses():
 		return meaning{class: writes, harm: q.harm}
-	case c.chooses() && m.is(topic, refusal):
+	case c.chooses() && m.is(topic, refusal), c.Role == "switch" && m.is(looks):
 		return meaning{class: unclear} // a switch is named after what it sets
 	}
 	return m
