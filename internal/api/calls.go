@@ -5,7 +5,7 @@ package api
 import "context"
 
 // Version is the product's version. It matches package.json and the release tag.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Service is the five calls. The engine implements it, and so does a front's link to the engine.
 // A failure is an Answer too, so that every front reports it the same way.
