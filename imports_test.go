@@ -44,7 +44,7 @@ var layers = map[string][]string{
 	".":        {"internal/front/cli"},
 	"examples": {"client"},
 
-	"internal/front/cli":    {"internal/front", "internal/engine", "internal/audience", "internal/drive", "internal/record", "internal/browser/launch", "internal/judge", "client"},
+	"internal/front/cli":    {"internal/front", "internal/engine", "internal/audience", "internal/drive", "internal/record", "internal/browser/launch", "internal/browser/printer", "internal/judge", "client"},
 	"internal/front/demo":   {"internal/front", "internal/drive"},
 	"internal/front/doctor": {"internal/engine", "internal/browser", "internal/record", "fonts"},
 	"internal/front/mcp":    {"internal/front", "internal/audience/app"},

@@ -123,7 +123,7 @@ func BenchmarkBesideFFmpeg(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	sheet := newSheet(picture.Fit(first.Bounds().Size(), image.Pt(defaultWidth, tallest)), steps, new(fonts.Set))
+	sheet := newSheet(picture.Fit(first.Bounds().Size(), image.Pt(defaultWidth, tallest)), "", steps, new(fonts.Set))
 	var frames []*image.RGBA
 	var raw []byte
 	for i := range steps {

@@ -1,7 +1,7 @@
 // Package gifguide turns pictures and captions into a GIF that walks through them, within a size budget.
 //
-// Each step is one frame, with its number and caption on a band below the picture. It shows for
-// 1.5 s, and the last for 3 s. Each frame has a palette of its own, by [MedianCut], and is never dithered.
+// Each step is one frame, with its number and caption on a band below the picture. It shows for as long as
+// its text takes to read: at least 1.5 s, and the last 3 s. Each frame has a palette of its own, by [MedianCut], and is never dithered.
 package gifguide
 
 import (
@@ -14,6 +14,7 @@ import (
 	"math"
 	"runtime"
 	"sync/atomic"
+	"unicode"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,6 +26,11 @@ import (
 type Step struct {
 	Number  int // 0 for its place in the list, from 1
 	Caption string
+	Detail  string // smaller, below the caption
+	Address string // for a bar above the picture, which all frames have if any step has one
+
+	// Focus is the part of the picture that matters, in its own pixels. If it comes out small, the frame also shows it closer.
+	Focus image.Rectangle
 
 	// Picture loads the picture, which is opaque. Only a few are in memory at a time.
 	Picture func() (image.Image, error)
@@ -35,6 +41,8 @@ type Step struct {
 
 // Options bound a guide. The zero value is ready.
 type Options struct {
+	Title string // for a bar at the top of each frame
+
 	MaxWidth int // default 800; pictures are never enlarged
 	MaxBytes int // default 8,000,000
 
@@ -50,8 +58,10 @@ const (
 	defaultBytes = 8_000_000
 	tallest      = 2400 // pixels of picture; the width follows
 
-	stepDelay = 150 // hundredths of a second
-	lastDelay = 300
+	stepDelay    = 150 // hundredths of a second
+	lastDelay    = 300
+	longestDelay = 1500
+	letterDelay  = 6 // about 170 words a minute
 
 	maxWorkers = 4 // each holds a few pictures
 )
@@ -60,12 +70,13 @@ const (
 var shrinks = []float64{1, 0.9, 0.8, 0.7, 0.6}
 
 // Write writes the guide. One that would pass MaxBytes shrinks, and then drops every other step
-// until it fits; the first and the last stay. Nothing is written unless all frames could be made.
+// until it fits; the first, which says so, and the last stay. Nothing is written unless all frames could be made.
 func Write(w io.Writer, steps []Step, o Options) error {
 	if len(steps) == 0 {
 		return errors.New("gifguide: a guide needs at least one step")
 	}
 	steps = numbered(steps)
+	count, detail := len(steps), steps[0].Detail
 	if o.Page.X <= 0 || o.Page.Y <= 0 {
 		first, err := steps[0].load()
 		if err != nil {
@@ -83,7 +94,7 @@ func Write(w io.Writer, steps []Step, o Options) error {
 		// Trying what cannot fit would cost a long run minutes.
 		if last || density*scale*scale*float64(len(steps)) <= float64(budget) {
 			page := image.Pt(int(math.Ceil(float64(full.X)*scale)), int(math.Ceil(float64(full.Y)*scale)))
-			sheet := newSheet(page, steps, captions)
+			sheet := newSheet(page, o.Title, steps, captions)
 			frames, perFrame, err := encodeAll(sheet, budget-fileOverhead)
 			if err == nil {
 				return writeFile(w, sheet.size, frames)
@@ -96,6 +107,7 @@ func Write(w io.Writer, steps []Step, o Options) error {
 			shrink++
 		} else {
 			steps = everyOther(steps)
+			steps[0].Detail = fmt.Sprintf("This file has room for only %d of the %d steps. %s", len(steps), count, detail)
 		}
 	}
 }
@@ -120,7 +132,7 @@ func encodeAll(s *sheet, budget int) (frames [][]byte, perFrame float64, err err
 					return err
 				}
 				if i >= from {
-					frames[i] = encoder.encode(before, now, delay(i, len(frames)))
+					frames[i] = encoder.encode(before, now, s.steps[i].delay(i == len(frames)-1))
 					made.Add(1)
 					if spent.Add(int64(len(frames[i]))) > int64(budget) {
 						return errTooLarge
@@ -135,11 +147,18 @@ func encodeAll(s *sheet, budget int) (frames [][]byte, perFrame float64, err err
 	return frames, float64(spent.Load()) / float64(made.Load()), err
 }
 
-func delay(i, of int) int {
-	if i == of-1 {
-		return lastDelay
+// delay is the time that the step's text takes to read. A Chinese, Japanese or Korean sign says more than a letter.
+func (s Step) delay(last bool) int {
+	needed := 0
+	for _, r := range s.Caption + s.Detail {
+		if needed += letterDelay; unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
+			needed += letterDelay * 3 / 2
+		}
 	}
-	return stepDelay
+	if last {
+		needed = max(needed, lastDelay)
+	}
+	return min(max(needed, stepDelay), longestDelay)
 }
 
 func numbered(steps []Step) []Step {

@@ -48,6 +48,39 @@ func TestTimingAndLooping(t *testing.T) {
 	}
 }
 
+func TestAFrameLastsAsLongAsItsTextTakesToRead(t *testing.T) {
+	for _, c := range []struct {
+		step Step
+		want int
+	}{
+		{Step{Caption: "Click"}, 150},
+		{Step{Caption: strings.Repeat("word ", 20)}, 600},
+		{Step{Caption: strings.Repeat("word ", 10), Detail: strings.Repeat("word ", 10)}, 600},
+		{Step{Caption: strings.Repeat("导出", 10)}, 300},
+		{Step{Caption: strings.Repeat("word ", 500)}, 1500},
+	} {
+		if got := c.step.delay(false); got != c.want {
+			t.Errorf("%.20q: %d, want %d", c.step.Caption, got, c.want)
+		}
+	}
+}
+
+func TestASmallControlIsAlsoShownCloserAndNothingHidesThePage(t *testing.T) {
+	green, control := color.RGBA{0x11, 0x99, 0x55, 0xff}, image.Rect(600, 300, 680, 324)
+	page := picturetest.Flat(1280, 800, color.White)
+	picturetest.Fill(page, control, green)
+	greens := func(step Step, o Options) int {
+		frames, _ := picturetest.Play(t, guide(t, []Step{step}, o))
+		return picturetest.Count(frames[0], func(c color.RGBA) bool { return c == green })
+	}
+	step := stepsOf(page)[0]
+	plain := greens(step, Options{})
+	step.Focus, step.Address = control, "https://example.com"
+	if closer := greens(step, Options{Title: "Export"}); closer != plain+control.Dx()*control.Dy() {
+		t.Errorf("the control has %d pixels, and %d without a closer view", closer, plain)
+	}
+}
+
 func TestWidths(t *testing.T) {
 	for _, c := range []struct{ page, limit, want int }{{1280, 0, 800}, {390, 480, 390}, {600, 480, 480}} {
 		frames, _ := picturetest.Play(t, guide(t, stepsOf(picturetest.Flat(c.page, 40, color.White)), Options{MaxWidth: c.limit}))

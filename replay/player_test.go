@@ -1,75 +1,22 @@
 package replay
 
 import (
-	"context"
+	"bytes"
+	"errors"
 	"fmt"
 	"image/color"
+	"image/gif"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/roombrowser/roombrowser/internal/browser/chrome"
-	"github.com/roombrowser/roombrowser/internal/testkit/launchtest"
 	"github.com/roombrowser/roombrowser/internal/testkit/picturetest"
+	"github.com/roombrowser/roombrowser/internal/testkit/viewertest"
 )
-
-type object = map[string]any
-
-// viewer is a person at a tab of Chrome.
-type viewer struct {
-	*testing.T
-	ctx     context.Context
-	session *chrome.Session
-}
-
-func (v viewer) call(method string, params object, result any) {
-	v.Helper()
-	if err := v.session.Call(v.ctx, method, params, result); err != nil {
-		v.Fatal(method, err)
-	}
-}
-
-func (v viewer) evaluate(expression string) any {
-	var answer struct {
-		Result struct {
-			Value any `json:"value"`
-		} `json:"result"`
-	}
-	// An error is a page that is still loading.
-	_ = v.session.Call(v.ctx, "Runtime.evaluate", object{"expression": expression, "returnByValue": true}, &answer)
-	return answer.Result.Value
-}
-
-func (v viewer) sees(expression, want string) {
-	v.Helper()
-	got := ""
-	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if got = fmt.Sprint(v.evaluate(expression)); got == want {
-			return
-		}
-	}
-	v.Fatalf("%s is %q, want %q", expression, got, want)
-}
-
-func (v viewer) press(key string) {
-	v.call("Input.dispatchKeyEvent", object{"type": "rawKeyDown", "key": key}, nil)
-}
-
-func (v viewer) click(selector string) {
-	at, _ := v.evaluate(fmt.Sprintf(`(r => ({x: r.x + r.width / 2, y: r.y + r.height / 2}))(document.querySelector(%q).getBoundingClientRect())`, selector)).(object)
-	for _, kind := range []string{"mousePressed", "mouseReleased"} {
-		v.call("Input.dispatchMouseEvent", object{"type": kind, "x": at["x"], "y": at["y"], "button": "left", "clickCount": 1}, nil)
-	}
-}
-
-func (v viewer) open(address string, width int) {
-	v.call("Emulation.setDeviceMetricsOverride", object{"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}, nil)
-	v.call("Page.navigate", object{"url": address}, nil)
-	v.sees(`location.href + document.readyState`, address+"complete")
-}
 
 const (
 	// onStage names the step and its picture, which is known by its width.
@@ -96,43 +43,85 @@ func TestTheReplayPlaysInChrome(t *testing.T) {
 	}))
 	defer site.Close()
 
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
-	defer cancel()
-	browser, err := chrome.Launch(ctx, launchtest.TestOptions(t.TempDir()))
-	if err != nil {
+	v := viewertest.Start(t)
+
+	v.Open(site.URL+"/?allow-scripts", 1280)
+	v.Sees(onStage, "1 / 4 640")
+	v.Sees(`guide.getAttribute('href')`, "run%201.gif")
+	v.Press("ArrowRight")
+	v.Sees(onStage, "2 / 4 A sign-in.")
+	v.Press("End")
+	v.Sees(onStage, "4 / 4 648")
+	v.Sees(`caption.innerText.split(/\s+/).join(' ')`, `4 Clicked "<i>Pay</i>" Agent Approved by mai`)
+	v.Click("#step-3 a")
+	v.Sees(onStage, "3 / 4 640")
+	v.Sees(`caption.innerText.includes('same as step 1')`, "true")
+	v.Click("#play")
+	v.Sees(onStage+"+"+playerButton, "4 / 4 648Play")
+	v.Sees(`play.click(), [count.innerText, play.ariaLabel, (play.click(), play.ariaLabel)].join()`, "1 / 4,Pause,Play")
+
+	v.Call("Emulation.setEmulatedMedia", viewertest.Object{"media": "print"}, nil)
+	v.Sees(listedWidths, "640,648")
+	v.Call("Emulation.setEmulatedMedia", viewertest.Object{"media": ""}, nil)
+
+	v.Open(site.URL+"/phone?allow-scripts#step-4", 360)
+	v.Sees(onStage, "4 / 4 648")
+	v.Sees(scrollsAcross, "false")
+
+	v.Open(site.URL+"/no-scripts", 360)
+	v.Sees(listedWidths, "640,648")
+	v.Sees(scrollsAcross, "false")
+
+	t.Run("a long run", func(t *testing.T) { browseLongRun(t, v.In(t)) })
+	t.Run("the guide's link", func(t *testing.T) { offerGuideOnlyIfItIsThere(t, v.In(t)) })
+}
+
+const listedSteps = `[...document.querySelectorAll('#steps b')].filter(b => b.checkVisibility()).map(b => b.innerText).join()`
+
+// saved returns the address of the replay as a file in dir.
+func saved(t *testing.T, dir string, run Run) string {
+	file := filepath.Join(dir, "run.html")
+	if err := os.WriteFile(file, []byte(written(t, run)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	defer browser.Close()
-	tab, err := browser.NewTab(ctx)
-	if err != nil {
+	return "file://" + filepath.ToSlash(file)
+}
+
+func browseLongRun(t *testing.T, v viewertest.Viewer) {
+	var run Run
+	for i := range 200 {
+		run.Steps = append(run.Steps, Step{Line: "Clicked", SameAs: min(i, 1), Title: fmt.Sprint("Ticket ", i/4+1), URL: fmt.Sprint("https://example.com/", i/4+1)})
+	}
+	run.Steps[0].JPEG = serve(picturetest.JPEG(t, picturetest.Flat(1280, 800, color.White)))
+	run.Steps[9].Line, run.Steps[9].Detail, run.Steps[9].ApprovedBy = "Check the ticket", `Clicked "Refund"`, "mai"
+	run.Steps[99].Kind, run.Steps[99].Outcome = Answer, "declined"
+	address := saved(t, t.TempDir(), run)
+
+	v.Open(address, 1280)
+	v.Type("#search", "ticket 33")
+	v.Sees(listedSteps+` + ' ' + address.innerText + location.hash`, "129,130,131,132 https://example.com/33#step-129")
+	v.Type("#search", "refund")
+	v.Sees(`caption.innerText.split(/\s+/).join(' ')`, `10 Check the ticket Clicked "Refund" Agent Approved by mai`)
+	v.Open(address+"?again", 360)
+	v.Click("#decisions")
+	v.Sees(listedSteps, "10,100")
+	v.Click("#decisions")
+
+	v.Click("#step-135 a")
+	v.Sees(`[count.innerText, ...[picture, document.getElementById('step-135')].map(e => (r => r.top >= 0 && r.bottom <= innerHeight)(e.getBoundingClientRect()))].join()`, "135 / 200,true,true")
+	v.Click("#picture")
+	v.Sees(`large.checkVisibility() && large.width`, "1280")
+}
+
+func offerGuideOnlyIfItIsThere(t *testing.T, v viewertest.Viewer) {
+	var pixel bytes.Buffer
+	dir := t.TempDir()
+	address := saved(t, dir, Run{Guide: "run.gif", Steps: []Step{{Line: "Opened"}}})
+	v.Open(address, 1280)
+	v.Sees(`count.innerText + ' ' + guide.checkVisibility()`, "1 / 1 false")
+	if err := errors.Join(gif.Encode(&pixel, picturetest.Flat(1, 1, color.White), nil), os.WriteFile(filepath.Join(dir, "run.gif"), pixel.Bytes(), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	v := viewer{t, ctx, tab.Session()}
-
-	v.open(site.URL+"/?allow-scripts", 1280)
-	v.sees(onStage, "1 / 4 640")
-	v.sees(`document.querySelector('.guide').getAttribute('href')`, "run%201.gif")
-	v.press("ArrowRight")
-	v.sees(onStage, "2 / 4 A sign-in.")
-	v.press("End")
-	v.sees(onStage, "4 / 4 648")
-	v.sees(`caption.innerText.split(/\s+/).join(' ')`, `4 Clicked "<i>Pay</i>" Agent Approved by mai`)
-	v.click("#step-3 a")
-	v.sees(onStage, "3 / 4 640")
-	v.sees(`caption.innerText.includes('same as step 1')`, "true")
-	v.click("#play")
-	v.sees(onStage+"+"+playerButton, "4 / 4 648Play")
-	v.sees(`play.click(), [count.innerText, play.ariaLabel, (play.click(), play.ariaLabel)].join()`, "1 / 4,Pause,Play")
-
-	v.call("Emulation.setEmulatedMedia", object{"media": "print"}, nil)
-	v.sees(listedWidths, "640,648")
-	v.call("Emulation.setEmulatedMedia", object{"media": ""}, nil)
-
-	v.open(site.URL+"/phone?allow-scripts#step-4", 360)
-	v.sees(onStage, "4 / 4 648")
-	v.sees(scrollsAcross, "false")
-
-	v.open(site.URL+"/no-scripts", 360)
-	v.sees(listedWidths, "640,648")
-	v.sees(scrollsAcross, "false")
+	v.Open(address+"?again", 1280)
+	v.Sees(`guide.checkVisibility()`, "true")
 }

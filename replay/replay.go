@@ -1,6 +1,6 @@
 // Package replay writes the steps of a browser run as one HTML file within a size budget.
 //
-// The file loads nothing and works in a sandboxed frame. With scripts it is a player;
+// The file needs no other and works in a sandboxed frame. With scripts it is a player;
 // without them, and in print, it is the list of steps with their pictures.
 package replay
 
@@ -16,8 +16,9 @@ import (
 type Run struct {
 	Title string
 	Facts []string // short remarks under the title, such as the site and the device
-	Guide string   // a file beside the replay to link as its animated guide, or ""
+	Guide string   // a file beside the replay to link as its animated guide while it is there, or ""
 	Steps []Step   // numbered from 1
+	Data  any      // if set and there is room, the file carries it for programs, as JSON in the element with the id "data"
 
 	MaxBytes int // default 5 MiB
 }
@@ -32,15 +33,18 @@ const (
 	Pause         // the run waited for a person; it keeps its picture
 	Takeover      // a person drove
 	Note          // a remark, which nobody did
+	Answer        // how a pause ended
 )
 
-// Step is one line of a replay, with the page after it.
+// Step is one line of a replay, with a picture of its page.
 type Step struct {
 	Kind       Kind
 	Time       time.Time
 	Line       string
+	Detail     string // shown below the line: what was done, if the line is a caption
 	By         string // the person who did it; "" for the agent
-	ApprovedBy string
+	ApprovedBy string // such a step keeps its picture
+	Outcome    string // "approved", "declined", "withdrawn" or "covered": of an Answer, or of the step that it was about
 	Title, URL string // of the page; the address is not a link
 
 	// JPEG loads the picture, or is nil. It is called only for pictures that may fit, maybe
@@ -50,7 +54,10 @@ type Step struct {
 	// Overlay, if set, draws on the picture once it has been scaled by scale.
 	Overlay func(img *image.RGBA, scale float64)
 
-	// SameAs is the number of an earlier step after which the page looked the same.
+	// Result, if set, loads a second picture as JPEG does: the page after the step, which no other step shows.
+	Result func() ([]byte, error)
+
+	// SameAs is the number of an earlier step at which the page looked the same.
 	// A step with no JPEG plays that one's picture.
 	SameAs int
 
@@ -60,8 +67,8 @@ type Step struct {
 
 const defaultBytes = 5 << 20
 
-// Write writes the replay. If the pictures do not all fit, scrolls lose theirs first, then other
-// steps evenly. The first, the last and pauses keep theirs, smaller if need be.
+// Write writes the replay. If the pictures do not all fit, they shrink. If that is not enough, scrolls lose theirs
+// first, then other steps evenly. The first, the last, pauses and approved steps keep theirs, and shrink least.
 func Write(w io.Writer, run Run) error {
 	budget := cmp.Or(run.MaxBytes, defaultBytes)
 	holders, err := pictureHolders(run.Steps)
@@ -69,13 +76,20 @@ func Write(w io.Writer, run Run) error {
 		return err
 	}
 	var bare counter
-	if err := render(&bare, run, holders, nil); err != nil {
-		return err
+	for _, share := range textShares {
+		bare = 0
+		if err := render(&bare, run, share, holders, nil); err != nil {
+			return err
+		}
+		if int(bare) <= budget {
+			return render(w, run, share, holders, choose(run.Steps, holders, budget-int(bare)))
+		}
 	}
-	if int(bare) > budget {
-		return fmt.Errorf("replay: %d steps take %d bytes without their pictures, and the limit is %d", len(run.Steps), bare, budget)
+	if run.Data != nil {
+		run.Data = nil
+		return Write(w, run)
 	}
-	return render(w, run, holders, choose(run.Steps, holders, budget-int(bare)))
+	return fmt.Errorf("replay: %d steps take %d bytes without their pictures, and the limit is %d", len(run.Steps), bare, budget)
 }
 
 const none = -1

@@ -31,7 +31,7 @@ func written(t rapid.TB, run Run) string {
 	return out.String()
 }
 
-var imageTag = regexp.MustCompile(`<img alt="The page after step (\d+)"`)
+var imageTag = regexp.MustCompile(`<img alt="The page at step (\d+)"`)
 
 // pictured lists the steps that hold a picture.
 func pictured(page string) (numbers []int) {
@@ -123,6 +123,29 @@ func TestAThousandStepsOfTheWorstTextFitAndLoadFewPictures(t *testing.T) {
 	}
 }
 
+func TestPicturesShrinkBeforeAnyIsDroppedAndAnApprovedOneShrinksLeast(t *testing.T) {
+	run := runOf(t, "aaaaaaaaaaaa", picturetest.JPEG(t, picturetest.Noise(1280, 40, 1)), 4)
+	run.Steps[5].ApprovedBy = "mai"
+	got := picturetest.InPage(t, written(t, run))
+	if len(got) != 12 || got[5].Rect.Dx() < got[4].Rect.Dx() {
+		t.Errorf("%d pictures", len(got))
+	}
+	run = runOf(t, "aaaaaaaaa", picturetest.JPEG(t, picturetest.Noise(64, 64, 1)), 3)
+	run.Steps[1].ApprovedBy = "mai"
+	if got := pictured(written(t, run)); !slices.Equal(got, []int{1, 2, 9}) {
+		t.Errorf("with room for three, steps %v are pictured", got)
+	}
+}
+
+func TestDataGivesWayToTheSteps(t *testing.T) {
+	for size, want := range map[int]bool{100: true, 6 << 20: false} {
+		page := written(t, Run{Steps: []Step{{Line: "Opened"}}, Data: strings.Repeat("a", size)})
+		if strings.Contains(page, `id="data"`) != want {
+			t.Errorf("%d bytes of data: a replay of %d", size, len(page))
+		}
+	}
+}
+
 func TestAWidePictureIsScaledBeforeItsOverlay(t *testing.T) {
 	var scale float64
 	step := Step{JPEG: serve(picturetest.JPEG(t, picturetest.Flat(2560, 64, color.White))), Overlay: func(img *image.RGBA, s float64) {
@@ -148,8 +171,8 @@ func TestAStepWithNoPictureSaysWhy(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	text := "</title></script><img src=x onerror=alert(1)>\"'\xff"
-	page := written(t, Run{Title: text, Facts: []string{text}, Guide: "javascript:" + text, Steps: []Step{
-		{Line: text, By: text, ApprovedBy: text, Title: text, URL: "javascript:alert(1)", Missing: text},
+	page := written(t, Run{Title: text, Facts: []string{text}, Guide: "javascript:" + text, Data: text, Steps: []Step{
+		{Line: text, Detail: text, Outcome: text, By: text, ApprovedBy: text, Title: text, URL: "javascript:alert(1)", Missing: text},
 	}})
 	if strings.Contains(page, "<img src=x") || strings.Contains(page, `="javascript:`) || !utf8.ValidString(page) {
 		t.Error(page)

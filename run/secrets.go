@@ -70,6 +70,7 @@ func (s secrets) inStep(entry journal.Step) journal.Step {
 	typed := entry.Input
 	entry = secret.Without(s.known, entry, ownWords...)
 	entry.URL, entry.Address = s.known.HideInAddress(entry.URL), s.known.HideInAddress(entry.Address)
+	entry.BeforeURL = s.known.HideInAddress(entry.BeforeURL)
 	if typed != nil && typed.Action == api.Type && typed.Typed() != entry.Input.Typed() { // or a procedure would type the dots
 		entry.Secret, entry.Input.Text = true, nil
 	}

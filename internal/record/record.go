@@ -11,11 +11,12 @@ import (
 	"path"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 
-	"github.com/roombrowser/roombrowser/gifguide"
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/atomicfile"
 	"github.com/roombrowser/roombrowser/internal/drive/procedure"
+	"github.com/roombrowser/roombrowser/internal/record/guide"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/internal/record/skill"
 	"github.com/roombrowser/roombrowser/replay"
@@ -84,10 +85,10 @@ func write(j *journal.Journal, o Options) (closed api.Closed, err error) {
 
 	closed.Run = j.Header().Run
 	name, a := cmp.Or(o.Name, closed.Run), newAlbum(j.Dir(), steps)
-	story := a.story(o, j.Header(), j.Setting())
-	if frames, options := a.guide(j.Setting()); o.GIF && len(frames) > 0 {
+	story, g := a.tell(o, j.Header(), j.Setting())
+	if o.GIF && slices.ContainsFunc(g.Steps, func(s guide.Step) bool { return s.Picture != nil }) {
 		story.Guide = name + ".gif"
-		if closed.GIF, err = folder.Save(story.Guide, func(w io.Writer) error { return gifguide.Write(w, frames, options) }); err != nil {
+		if closed.GIF, err = folder.Save(story.Guide, g.WriteGIF); err != nil {
 			return api.Closed{}, err
 		}
 	}
@@ -95,7 +96,7 @@ func write(j *journal.Journal, o Options) (closed api.Closed, err error) {
 		return api.Closed{}, err
 	}
 	if o.Procedure != "" { // last, or a second try after an error would find it in its way
-		if closed.Procedure, err = writeDraft(o, j.Setting(), steps); err != nil {
+		if closed.Procedure, err = writeDraft(o, j.Setting(), journal.Standing(steps)); err != nil {
 			return api.Closed{}, err
 		}
 	}

@@ -126,13 +126,65 @@ func TestAPageThatLooksTheSame(t *testing.T) {
 	f.add(click, shade(100), picture.Mark{Kind: picture.Spotlight, Box: framed(40).Box})
 	f.add(click, shade(100))
 	var got []string
-	for _, step := range newAlbum(f.journal.Dir(), f.journal.Steps()).story(Options{}, journal.Header{}, journal.Setting{}).Steps {
+	run, _ := newAlbum(f.journal.Dir(), f.journal.Steps()).tell(Options{}, journal.Header{}, journal.Setting{})
+	for _, step := range run.Steps {
 		got = append(got, fmt.Sprintf("same as %d, own %v", step.SameAs, step.JPEG != nil))
 	}
 	same(t, []string{
 		"same as 0, own true", "same as 0, own true", "same as 2, own false", "same as 2, own false",
 		"same as 2, own true", "same as 1, own false", "same as 0, own true", "same as 7, own true",
 	}, got)
+}
+
+func TestEveryAnswerIsInTheReplayAndNoDeclinedStepInAnythingToRepeat(t *testing.T) {
+	f := opened(t, shade(250))
+	press := func(name string) journal.Step {
+		return journal.Step{Kind: journal.Act, Line: `Clicked "` + name + `"`, Input: click.Input, Control: &journal.Control{Role: "button", Name: name}}
+	}
+	ask := func(kind api.Pause, subject string, answer journal.Step) {
+		f.add(journal.Step{Kind: journal.Pause, Pause: kind, Question: subject, Line: "Paused: " + subject}, shade(240))
+		answer.Kind, answer.Pause, answer.Question, answer.By, answer.Line = journal.Answer, kind, subject, "mai", "Answered: "+subject
+		f.add(answer, nil)
+	}
+	f.add(press("Unwanted switch"), shade(230))
+	ask(api.Irreversible, "Unwanted request", journal.Step{Outcome: api.Refused, Undoes: 2})
+	ask(api.Irreversible, "Unwanted payment", journal.Step{Outcome: api.Refused})
+	ask(api.LeavingSite, "carrier.example", journal.Step{Outcome: api.Approved})
+	ask(api.Asked, "Which size?", journal.Step{Outcome: api.Approved, Reply: "Large"})
+	covered := press("Send")
+	covered.Permission = "perm_1"
+	f.add(covered, shade(220))
+	f.add(journal.Step{Kind: journal.Pause, Pause: api.SignIn, Secret: true, Line: `Paused for a person to fill in "Card number"`, Control: &journal.Control{Role: "textbox", Name: "Card number"}}, shade(210))
+	closed := f.write(Options{Procedure: "ship"})
+
+	page := f.read(closed.Replay)
+	for want, count := range map[string]int{
+		`data-is="declined">`: 5, `data-is="approved">`: 2, `data-is="covered">`: 1, "Answered: carrier.example": 1, "The reply: Large": 1, "Permission perm_1": 1,
+	} {
+		if got := strings.Count(page, want); got != count {
+			t.Errorf("the replay has %s %d times, want %d", want, got, count)
+		}
+	}
+	g, err := ReadGuide(filepath.Join(f.workspace, closed.Replay))
+	check(t, err)
+	check(t, SaveGuide(t.Context(), g, filepath.Join(f.workspace, "ship.md"), nil))
+	for _, name := range []string{"drafts/ship/ship/SKILL.md", "drafts/ship/ship/procedure.yaml", "ship.md"} {
+		if text := f.read(name); strings.Contains(text, "Unwanted") || !strings.Contains(text, `"Send`) || !strings.Contains(text, `"Card number`) {
+			t.Errorf("%s:\n%s", name, text)
+		}
+	}
+}
+
+func TestSavingMarkdownAgainLeavesNoPictureOfADroppedStep(t *testing.T) {
+	f, out := opened(t, shade(250)), t.TempDir()
+	f.add(click, shade(200), framed(40))
+	g, err := ReadGuide(filepath.Join(f.workspace, f.write(Options{}).Replay))
+	check(t, err)
+	check(t, SaveGuide(t.Context(), g, filepath.Join(out, "a.md"), nil))
+	same(t, []string{"a-pictures/01.jpg", "a-pictures/02.jpg", "a.md"}, files(t, out))
+	g.Steps = g.Steps[:1]
+	check(t, SaveGuide(t.Context(), g, filepath.Join(out, "a.md"), nil))
+	same(t, []string{"a-pictures/01.jpg", "a.md"}, files(t, out))
 }
 
 func TestPicturesThatACrashDamagedDoNotStopTheClose(t *testing.T) {

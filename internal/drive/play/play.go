@@ -117,7 +117,7 @@ func (pl *player) close(ctx context.Context) {
 	if pl.Video {
 		pl.say("Encoding the video.")
 	}
-	answer := pl.Owner.Service.Close(ctx, pl.Owner.Who, api.CloseArgs{Run: pl.run, GIF: pl.GIF})
+	answer := pl.Owner.Service.Close(ctx, pl.Owner.Who, api.CloseArgs{Run: pl.run, GIF: pl.GIF, Purpose: pl.procedure.Purpose})
 	if pl.collect(answer); answer.Head.Status != api.OK {
 		pl.evidence.fail(0, answer)
 	}

@@ -58,6 +58,8 @@ type writer struct {
 	// handedOver says that the last step written gives the page to the person,
 	// so their takeover and the agent's waiting for them are part of it.
 	handedOver bool
+
+	secretField string // the latest that the person was asked to fill in
 }
 
 func (w *writer) record(step journal.Step) {
@@ -66,7 +68,8 @@ func (w *writer) record(step journal.Step) {
 		w.action(Open, cmp.Or(step.Address, step.URL))
 	case step.Input != nil && step.Input.Action == api.Ask:
 		w.handOver(api.Ask, step.Input.Typed())
-	case step.Secret && !w.handedOver:
+	case step.Secret && (!w.handedOver || step.Kind == journal.Pause && step.Control.Listed() != w.secretField):
+		w.secretField = step.Control.Listed()
 		w.handOver(api.Ask, "Fill in "+cmp.Or(step.Control.Listed(), "the secret field")+", then continue.")
 	case step.Secret: // the next key or field of the same secret
 	case step.Kind == journal.Pause && step.Pause == api.SignIn && !w.handedOver:

@@ -34,6 +34,7 @@ type root struct {
 	permissionCommands
 	recordCommands
 	playCommands
+	guideCommands
 	profileCommands
 	taskCommands
 	demoCommands

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"os"
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
@@ -29,7 +30,7 @@ func (c *demoCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	who.Ephemeral = who.Ephemeral || (who.Profile == "" && who.Browser.Endpoint == "") // leave no trace in the member's profile
-	config := demo.Config{Service: a.link, Who: who, Out: a.stdout}
+	config := demo.Config{Service: a.link, Who: who, Out: a.stdout, Command: os.Args[0]}
 	if isTerminal(a.stdin) && isTerminal(a.stdout) && !who.Browser.Headless && launch.FindDisplay() {
 		config.Lines, config.Pace = play.ReadLines(a.stdin), 1200*time.Millisecond
 	} else {

@@ -6,9 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"net"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,35 +22,42 @@ type Config struct {
 	Service api.Service
 	Who     api.Caller
 	Out     io.Writer
+	Command string // how roombrowser was called, for the command that the demo suggests
 
 	// Lines is what a person who is watching types. Without one, the demo approves its own step.
 	Lines <-chan string
 
-	// Pace is the time between steps, so that they can be followed.
+	// Pace is the time between calls, so that they can be followed.
 	Pace time.Duration
 }
 
 // patience is how long the demo waits for an answer before it ends without one.
 const patience = 3 * time.Minute
 
-type arguments = map[string]any
-
-// chore is what an agent would do when told: "remind Marigold Bakery of their overdue invoice".
+// chore is what an agent would do when told to remind both overdue customers: one call for each.
 var chore = []struct {
-	control string
-	step    arguments
+	customer string
+	steps    []api.Step
 }{
-	{"status dropdown", arguments{"action": api.Select, "option": "Overdue"}},
-	{"filter button", arguments{"action": api.Click}},
-	{"Marigold Bakery link", arguments{"action": api.Click}},
-	{"tone", arguments{"action": api.Select, "option": "Friendly"}},
-	{"message box", arguments{"action": api.Type, "text": "Hello! Invoice 1042 was due on 5 November."}},
-	{"send reminder", arguments{"action": api.Click}},
+	{"Marigold Bakery", []api.Step{
+		{Action: api.Click, What: "Marigold Bakery"},
+		{Action: api.Select, What: "tone", Option: "Friendly"},
+		{Action: api.Type, What: "message", Text: new("Hello! This was due on 5 November.")},
+		{Action: api.Click, What: "send reminder"},
+	}},
+	{"Northfield Cycles", []api.Step{
+		{Action: api.Click, What: "Invoices link"},
+		{Action: api.Click, What: "Northfield Cycles"},
+		{Action: api.Click, What: "send reminder"},
+	}},
 }
+
+const purpose = "Remind the overdue customers"
 
 type demo struct {
 	Config
-	run string
+	run   string
+	asked bool // the owner has been shown a card
 }
 
 // Run serves the site on a free loopback port and does a chore there, printing each call.
@@ -65,7 +72,7 @@ func Run(ctx context.Context, config Config) error {
 	go Serve(serving, listener) //nolint:errcheck // the next step would fail, and say why
 
 	d := &demo{Config: config}
-	fmt.Fprint(d.Out, "An agent is told: \"Remind Marigold Bakery of their overdue invoice.\"\nThese are its calls, to a real Chrome on a made-up site.\n\n")
+	fmt.Fprint(d.Out, "An agent is told: \""+purpose+".\"\nThese are its calls, to a real Chrome on a made-up site.\n\n")
 	err = d.work(ctx, "http://"+listener.Addr().String()+"/")
 	if d.run == "" {
 		return err
@@ -78,103 +85,101 @@ func Run(ctx context.Context, config Config) error {
 }
 
 func (d *demo) work(ctx context.Context, url string) error {
-	opened := d.call(ctx, tools.Open, arguments{"url": url})
+	opened := d.call(ctx, tools.Open, api.OpenArgs{URL: url}, fmt.Sprintf("url=%q", url))
 	d.run = opened.Head.Run
 	if err := errorIn(opened); err != nil {
 		return err
 	}
 	d.remark("Anyone in the room can watch: %s", opened.Head.Live)
 	for _, task := range chore {
-		element, err := d.find(ctx, task.control)
-		if err != nil {
-			return err
+		select {
+		case <-time.After(d.Pace):
+		case <-ctx.Done():
+			return api.Errorf(api.Internal, "The demo was interrupted.")
 		}
-		step := arguments{"element": element}
-		maps.Copy(step, task.step)
-		answer := d.call(ctx, tools.Act, step)
+		walk := api.ActArgs{Run: d.run, Step: task.steps[0], Then: task.steps[1:]}
+		answer, remark := d.call(ctx, tools.Act, walk, written(task.steps)), "went out, once."
 		if answer.Question != nil {
-			return d.approve(ctx, answer, step)
+			answer = d.approve(ctx, answer, &walk)
+		} else if d.asked {
+			remark = "went out with no pause, since the permission covers it. The replay says so."
+		}
+		if answer.Head.Status == api.NeedsHuman || answer.Head.Error == api.Declined {
+			fmt.Fprintf(d.Out, "\nWithout your approval, nothing was sent to %s.\n\n", task.customer)
+			return nil
 		}
 		if err := errorIn(answer); err != nil {
 			return err
 		}
+		d.remark("The reminder to %s %s", task.customer, remark)
 	}
 	return nil
 }
 
-func (d *demo) find(ctx context.Context, what string) (element int, err error) {
-	select {
-	case <-time.After(d.Pace):
-	case <-ctx.Done():
-		return 0, api.Errorf(api.Internal, "The demo was interrupted.")
+// approve sees a call through its pause.
+func (d *demo) approve(ctx context.Context, paused api.Answer, walk *api.ActArgs) api.Answer {
+	resume := func(paused api.Answer) api.Answer {
+		fmt.Fprintf(d.Out, "\n%-13s the step that waited, confirmed=true\n", tools.Act.Name())
+		return api.Resume(ctx, d.Service, d.Who, walk, paused)
 	}
-	found := d.call(ctx, tools.Find, arguments{"what": what})
-	if err := errorIn(found); err != nil {
-		return 0, err
+	d.remark("Paused: %s, with the harm %q.", paused.Head.Pause, paused.Head.Harm)
+	fmt.Fprint(d.Out, "\nAn email cannot be taken back. The agent cannot approve it: only you can, on this card.\n\n")
+	if d.asked = true; d.Lines != nil {
+		return play.Owner{Service: d.Service, Who: d.Who, Out: d.Out, Lines: d.Lines, Wait: patience}.Settle(ctx, paused, resume)
 	}
-	for line := range strings.Lines(found.Page) {
-		if _, err := fmt.Sscanf(line, "[%d]", &element); err == nil {
-			d.remark("%s", strings.TrimSpace(line))
-			return element, nil
-		}
+	fmt.Fprintf(d.Out, "  | %s\n\n", strings.ReplaceAll(play.Printable(paused.Question.Text), "\n", "\n  | "))
+	reply, answer := api.Reply{Run: d.run, ID: paused.Question.ID, Approve: true}, "yes, once"
+	if slices.Contains(paused.Question.Scopes, api.ForRun) {
+		reply.Scope, answer = api.ForRun, "yes, with a permission for such steps until the run closes"
 	}
-	return 0, api.Errorf(api.NoSuchElement, "The page has no %s. Run the demo again, and leave its window as it is.", what)
-}
-
-// approve sees the chore's last step through its pause.
-func (d *demo) approve(ctx context.Context, answer api.Answer, step arguments) error {
-	repeat := func() api.Answer {
-		step["confirmed"] = true
-		return d.call(ctx, tools.Act, step)
+	fmt.Fprintf(d.Out, "With a terminal and a display you would be asked now. Here the demo answers for you:\n%s.\n", answer)
+	if err := d.Service.Reply(ctx, d.Who, reply); err != nil {
+		return api.Failure(err)
 	}
-	fmt.Fprint(d.Out, "\nAn email cannot be taken back, so the run has paused. The agent cannot approve: only you can.\n")
-	if d.Lines != nil {
-		answer = play.Owner{Service: d.Service, Who: d.Who, Out: d.Out, Lines: d.Lines, Wait: patience}.Settle(ctx, answer, func(api.Answer) api.Answer {
-			fmt.Fprint(d.Out, "\n")
-			return repeat()
-		})
-	} else {
-		d.remark("%s", strings.ReplaceAll(answer.Question.Text, "\n", "\n"+indent))
-		fmt.Fprint(d.Out, "With a terminal and a display you would be asked now. Here the demo answers for you.\n\n")
-		if err := d.Service.Reply(ctx, d.Who, api.Reply{Run: d.run, ID: answer.Question.ID, Approve: true}); err != nil {
-			return err
-		}
-		answer = repeat()
-	}
-	switch {
-	case answer.Head.Status == api.NeedsHuman, answer.Head.Error == api.Declined:
-		fmt.Fprint(d.Out, "\nWithout your approval, nothing was sent.\n\n")
-		return nil
-	case answer.Head.Status == api.OK:
-		d.remark("The reminder went out, once.")
-	}
-	return errorIn(answer)
+	return resume(paused)
 }
 
 func (d *demo) close(ctx context.Context) error {
-	answer := d.call(ctx, tools.Close, arguments{"gif": true})
+	answer := d.call(ctx, tools.Close, api.CloseArgs{Run: d.run, Purpose: purpose, GIF: true}, fmt.Sprintf("purpose=%q gif=true", purpose))
 	for _, closed := range answer.Head.Closed {
-		fmt.Fprintf(d.Out, "\nReplay: %s\n", filepath.Join(answer.Head.Workspace, closed.Replay))
+		replay := filepath.Join(answer.Head.Workspace, closed.Replay)
+		fmt.Fprintf(d.Out, "\nReplay: %s\n", replay)
 		if closed.GIF != "" {
-			fmt.Fprintf(d.Out, "GIF:    %s\n", filepath.Join(answer.Head.Workspace, closed.GIF))
+			fmt.Fprintf(d.Out, "Guide:  %s\n", filepath.Join(answer.Head.Workspace, closed.GIF))
+			fmt.Fprintf(d.Out, "\nTo drop, reword or blur the guide's steps, and save it as GIF, Markdown, PDF or HTML:\n  %s guide %s --edit\n", shellWord(d.Command), shellWord(replay))
 		}
 	}
 	return errorIn(answer)
 }
 
 // call prints a call and makes it as a model would: by its tool, from JSON.
-func (d *demo) call(ctx context.Context, tool tools.Tool, given arguments) api.Answer {
-	fmt.Fprintf(d.Out, "%-13s", tool.Name())
-	for _, p := range tool.Params {
-		if value, ok := given[p.Name]; ok {
-			fmt.Fprintf(d.Out, " %s=%#v", p.Name, value)
+func (d *demo) call(ctx context.Context, tool tools.Tool, args any, shown string) api.Answer {
+	fmt.Fprintf(d.Out, "%-13s %s\n", tool.Name(), shown)
+	encoded, _ := json.Marshal(args) // plain data always encodes
+	return tool.Do(ctx, d.Service, d.Who, encoded)
+}
+
+// written is one call's steps, a line for each.
+func written(steps []api.Step) string {
+	lines := make([]string, len(steps))
+	for i, step := range steps {
+		lines[i] = fmt.Sprintf("%s what=%q", step.Action, step.What)
+		if step.Option != "" {
+			lines[i] += fmt.Sprintf(" option=%q", step.Option)
+		}
+		if step.Text != nil {
+			lines[i] += fmt.Sprintf(" text=%q", *step.Text)
 		}
 	}
-	fmt.Fprintln(d.Out)
-	sent := arguments{"run": d.run}
-	maps.Copy(sent, given)
-	encoded, _ := json.Marshal(sent) // plain data always encodes
-	return tool.Do(ctx, d.Service, d.Who, encoded)
+	return strings.Join(lines, "\n"+indent[len("then "):]+"then ")
+}
+
+// shellWord quotes a path if a shell would split it.
+func shellWord(path string) string {
+	if strings.ContainsAny(path, " \t'&()<>;|") {
+		return `"` + path + `"`
+	}
+	return path
 }
 
 const indent = "              "

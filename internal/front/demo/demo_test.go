@@ -20,7 +20,7 @@ func TestMain(m *testing.M) { producttest.Main(m) }
 
 func wantRecords(t *testing.T, printed string) {
 	t.Helper()
-	paths := regexp.MustCompile(`Replay: (.+)\nGIF: +(.+)\s*$`).FindStringSubmatch(printed)
+	paths := regexp.MustCompile(`Replay: (.+)\nGuide: +(.+)\n`).FindStringSubmatch(printed)
 	if paths == nil {
 		t.Fatalf("the demo does not end with its files:\n%s", printed)
 	}
@@ -31,12 +31,34 @@ func wantRecords(t *testing.T, printed string) {
 	}
 }
 
+const demosGuide = `
+  1  Click "Marigold Bakery"
+  2  Choose "Friendly" in "Tone"
+  3  Type "Hello! This was due on 5 November." into "Message"
+  4  Click "Send reminder"
+  5  Click "Invoices"
+  6  Click "Northfield Cycles"
+  7  Click "Send reminder"
+  8  Done. The page now looks like this.
+`
+
 func TestDemoFinishesAloneWithoutADisplay(t *testing.T) {
-	printed := producttest.Shared(t).OK("demo")
-	if !strings.Contains(printed, `Click "Send reminder"`) || !strings.Contains(printed, "went out, once") {
-		t.Errorf("no pause and approval in:\n%s", printed)
+	p := producttest.Shared(t)
+	printed := p.OK("demo")
+	for _, want := range []string{`then click what="send reminder"`, `the harm "send"`, `"Send reminder"`, "Marigold Bakery went out, once", "Northfield Cycles went out with no pause"} {
+		if !strings.Contains(printed, want) {
+			t.Errorf("no %s in:\n%s", want, printed)
+		}
 	}
 	wantRecords(t, printed)
+	replay := regexp.MustCompile(` guide "?(.+?)"? --edit$`).FindStringSubmatch(printed)[1]
+	if got := p.OK("guide", replay, "--list"); got != strings.TrimSpace(demosGuide) {
+		t.Errorf("the guide is:\n%s", got)
+	}
+	p.OK("guide", replay, "--out", "guide.pdf")
+	if pdf := p.File("guide.pdf"); !bytes.HasPrefix(pdf, []byte("%PDF-")) || bytes.Count(pdf, []byte("/DCTDecode")) != 8 {
+		t.Errorf("the PDF has %d bytes and %d of the 8 pictures", len(pdf), bytes.Count(pdf, []byte("/DCTDecode")))
+	}
 }
 
 // decliner is a terminal whose person says no when asked.
@@ -77,6 +99,7 @@ func TestPagesThatTheDemoDoesNotVisit(t *testing.T) {
 		{"/account", "", "<h1>Sign in"},
 		{"/sign-in", "guess", "not the password"},
 		{"/sign-in", "demo", "You are signed in"},
+		{"/account/plan?plan=Agency&seats=12", "any", "the Agency plan, with 12 seats"},
 	} {
 		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, site.URL+visit.path, strings.NewReader("password="+visit.password))
 		if visit.password != "" {

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 )
@@ -32,6 +33,7 @@ type page struct {
 	Invoice        invoice
 	Search, Status string
 	Month          string
+	Plan, Seats    string
 	Done           bool
 	Problem        string
 }
@@ -41,7 +43,8 @@ type page struct {
 //	/               invoices, with Search, Status and Filter
 //	/invoices/1042  one invoice, with Tone, Message and Send reminder, which pauses
 //	/export         Month and Export, then "Your export is ready" and a download
-//	/account        behind a sign-in at /sign-in: any email address, and the password "demo"
+//	/account        behind a sign-in at /sign-in: any email address, and the password "demo";
+//	                then Plan, Seats and Pay now, which pauses and opens a dialog
 func Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", listInvoices)
@@ -50,6 +53,7 @@ func Handler() http.Handler {
 	mux.HandleFunc("GET /export", showExport)
 	mux.HandleFunc("GET /invoices.csv", download)
 	mux.HandleFunc("GET /account", showAccount)
+	mux.HandleFunc("POST /account/plan", changePlan)
 	mux.HandleFunc("/sign-in", signIn)
 	mux.HandleFunc("GET /style.css", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, files, "site/style.css")
@@ -121,7 +125,11 @@ func showAccount(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, "/sign-in", http.StatusSeeOther)
 		return
 	}
-	render(w, "account.html", page{Title: "Your account", Section: "account"})
+	render(w, "account.html", page{Title: "Your account", Section: "account", Done: r.URL.Query().Has("plan"), Plan: r.FormValue("plan"), Seats: r.FormValue("seats")})
+}
+
+func changePlan(w http.ResponseWriter, r *http.Request) {
+	http.Redirect(w, r, "/account?"+url.Values{"plan": {r.FormValue("plan")}, "seats": {r.FormValue("seats")}}.Encode(), http.StatusSeeOther)
 }
 
 func signIn(w http.ResponseWriter, r *http.Request) {

@@ -52,3 +52,15 @@ func Encode(img image.Image) ([]byte, error) {
 	err := jpeg.Encode(&data, img, &jpeg.Options{Quality: Quality})
 	return data.Bytes(), err
 }
+
+// Blur makes a box of a picture unreadable for good. All that is left of it is the mean colour of cells so large
+// that each holds several letters; a gentler blur can be undone.
+func Blur(img *image.RGBA, box Box) {
+	const cell = 40
+	area := box.pixels(1).Intersect(img.Rect)
+	if area.Empty() {
+		return
+	}
+	means := Resize(img.SubImage(area), image.Pt(max(1, area.Dx()/cell), max(1, area.Dy()/cell)))
+	draw.Draw(img, area, Resize(means, area.Size()), image.Point{}, draw.Src)
+}

@@ -51,6 +51,18 @@ Click 'button "Pay"'. This needs the person's approval; once they give it, repea
 	}
 }
 
+func TestTypedTextIsKeptToTheLetter(t *testing.T) {
+	for text, want := range map[string]string{
+		"one line":              "Type `one line` at the focus.",
+		"Dear Mai,\n\n<thanks>": "Type the JSON string `\"Dear Mai,\\n\\n<thanks>\"` at the focus.",
+		"two  spaces":           "Type the JSON string `\"two  spaces\"` at the focus.",
+	} {
+		if got := instruction(acted(api.Step{Action: api.Type, Text: &text}, ""), ""); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestEveryActionHasItsOwnWords(t *testing.T) {
 	for _, action := range api.Actions() {
 		if line := instruction(acted(api.Step{Action: action, Text: new("x")}, "Go"), ""); strings.HasPrefix(line, "Do ") {

@@ -2,6 +2,7 @@ package skill
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -46,7 +47,7 @@ func instruction(step journal.Step, device string) string {
 		return line + "."
 	case step.Input != nil && step.Input.Action == api.Ask:
 		return "**Pause** (`asked`). Use the `ask` action with " + quote(step.Input.Typed()) + ", and wait for the person."
-	case step.Kind == journal.Pause:
+	case step.Kind == journal.Pause && step.Control == nil:
 		return pause(step)
 	case step.Kind == journal.Takeover:
 		return "**Pause** (`asked`). A person did this part by hand. Hand them the page with the `ask` action."
@@ -90,7 +91,7 @@ func act(step journal.Step) string {
 		if in.Typed() == "" {
 			return "Clear " + target
 		}
-		return "Type " + quote(in.Typed()) + cmp.Or(phrase(" into ", named), " at the focus")
+		return "Type " + exact(in.Typed()) + cmp.Or(phrase(" into ", named), " at the focus")
 	case api.Select:
 		return "Select " + quote(in.Option) + " in " + target
 	case api.Press:
@@ -120,13 +121,13 @@ func act(step journal.Step) string {
 		if in.Accept == nil || !*in.Accept {
 			return "Dismiss the dialog"
 		}
-		return "Accept the dialog" + phrase(" with ", quote(in.Typed()))
+		return "Accept the dialog" + phrase(" with ", exact(in.Typed()))
 	case api.Tab:
 		return fmt.Sprintf("Switch to tab %d", in.Tab)
 	case api.NewTab:
 		return "Open " + quote(in.Typed()) + " in a new tab"
 	case api.Eval:
-		return "Evaluate " + quote(in.Typed())
+		return "Evaluate " + exact(in.Typed())
 	}
 	return "Do " + quote(step.Line)
 }
@@ -157,9 +158,26 @@ func point(in *api.Step) string {
 	return fmt.Sprintf("the point x %.0f, y %.0f", *in.X, *in.Y)
 }
 
-// quote makes a code span that nothing in text can end.
-func quote(text string) string {
-	text = oneLine(text, maxQuote)
+// exact quotes text that must be repeated to the letter. Text that one line would change becomes a JSON string.
+func exact(text string) string {
+	letters, rest := []rune(text), ""
+	if len(letters) > maxQuote {
+		text, rest = string(letters[:maxQuote]), " (only its start: procedure.yaml has all of it)"
+	}
+	if oneLine(text, maxQuote) == text {
+		return codeSpan(text) + rest
+	}
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return "the JSON string " + codeSpan(strings.TrimSpace(encoded.String())) + rest
+}
+
+func quote(text string) string { return codeSpan(oneLine(text, maxQuote)) }
+
+// codeSpan makes a code span that nothing in one line of text can end.
+func codeSpan(text string) string {
 	if text == "" {
 		return ""
 	}
