@@ -33,10 +33,9 @@ func Make(title string, steps []journal.Step, sight func(n int) Sight) Guide {
 		}
 	}
 	var result Step
-	standing := journal.Standing(steps)
-	for i, s := range standing {
+	for _, s := range journal.Standing(steps) {
 		seen := sight(s.N)
-		m.tell(s, seen, standing[i+1:])
+		m.tell(s, seen)
 		if s.Picture.Missing == journal.MissingSignIn {
 			m.signIn(s.URL)
 		}
@@ -93,7 +92,7 @@ func (m *maker) signIn(address string) {
 	}
 }
 
-func (m *maker) tell(s journal.Step, seen Sight, later []journal.Step) {
+func (m *maker) tell(s journal.Step, seen Sight) {
 	switch s.Kind {
 	case journal.Open:
 		m.open(s, seen)
@@ -102,8 +101,7 @@ func (m *maker) tell(s journal.Step, seen Sight, later []journal.Step) {
 	case journal.Pause:
 		m.pause(s, seen)
 	case journal.Takeover:
-		recorded := len(later) > 0 && later[0].Kind == journal.Act && later[0].By == s.By && s.By != ""
-		if !m.handedOver && !recorded {
+		if !m.handedOver {
 			m.handOver(Step{Card: byHandCard, Caption: "Do this part by hand, until your page looks like the next picture", Note: "These steps were not recorded.", Address: s.URL})
 		}
 	case journal.Note:

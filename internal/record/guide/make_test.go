@@ -72,7 +72,7 @@ func TestAGuideSpeaksToItsReader(t *testing.T) {
 			[]string{"by_hand: Do this part by hand, until your page looks like the next picture / These steps were not recorded."},
 		},
 		"a recorded takeover is its steps": {
-			[]journal.Step{takeover, with(pay, func(s *journal.Step) { s.By = "alice" })},
+			[]journal.Step{takeover, with(pay, func(s *journal.Step) { s.By, s.Undoes = "alice", 2 })},
 			[]string{`Click "Pay"`},
 		},
 		"an ask has its reply": {

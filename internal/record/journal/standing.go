@@ -31,11 +31,16 @@ func Fates(steps []Step) map[int]api.Outcome {
 }
 
 // Standing returns the steps that somebody who repeats the run would meet. It leaves out what was declined,
-// what was withdrawn before it was done, the owner's stops and all answers.
+// what was withdrawn before it was done, a takeover that became a recording, the owner's stops and all answers.
 func Standing(steps []Step) []Step {
-	fates := Fates(steps)
+	fates, replaced := Fates(steps), map[int]bool{}
+	for _, s := range steps {
+		if s.Kind != Answer && s.Undoes > 0 {
+			replaced[s.Undoes] = true
+		}
+	}
 	return slices.DeleteFunc(slices.Clone(steps), func(s Step) bool {
 		handsOver := s.Pause == api.SignIn || s.Pause == api.Asked // the page may move on because the person did it
-		return s.Kind == Answer || s.Pause == api.Stopped || fates[s.N] == api.Refused || fates[s.N] == api.Withdrawn && !handsOver
+		return s.Kind == Answer || replaced[s.N] || s.Pause == api.Stopped || fates[s.N] == api.Refused || fates[s.N] == api.Withdrawn && !handsOver
 	})
 }

@@ -65,7 +65,7 @@ type Step struct {
 	For        string      `json:"for,omitempty"`        // the member whose step a Pause held; "" for the agent
 	Reply      string      `json:"reply,omitempty"`      // what the owner wrote with an Answer
 	Permission string      `json:"permission,omitempty"` // the id of the one that an Answer gave, or that covered a step
-	Undoes     int         `json:"undoes,omitempty"`     // the earlier Act whose request an Answer dropped, so that the site never got it
+	Undoes     int         `json:"undoes,omitempty"`     // the earlier Act whose request an Answer dropped, so that the site never got it; or the idle Takeover that a recorded step replaces
 
 	// Before is the page on which an Act was taken, with its control marked.
 	Before      Picture `json:"before,omitzero"`
