@@ -30,6 +30,8 @@ type attempt struct {
 
 	answered atomic.Bool  // the agent will not repeat it for what is caught from now on
 	recorded atomic.Int64 // the number of its step in the journal
+
+	accepted atomic.Pointer[journal.Dialog] // the confirm() that its approval or permission answered
 }
 
 var lastAttempt atomic.Int64
@@ -56,6 +58,7 @@ func pagesOwn(tab *chrome.Tab, by string) *attempt {
 func (a *attempt) rest(do func(context.Context) error) *attempt {
 	rest := &attempt{id: a.id, by: a.by, step: a.step, plan: a.plan, evidence: a.evidence, entry: a.entry, before: a.before, do: do}
 	rest.answered.Store(true)
+	rest.accepted.Store(a.accepted.Load())
 	return rest
 }
 

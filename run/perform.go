@@ -72,7 +72,9 @@ func (c *call) conclude(ctx context.Context, a *attempt, shot *shot) error {
 
 // record adds a step to the journal. Its picture, if shot is not nil, follows when it has been taken.
 func (c *call) record(a *attempt, shot *shot) error {
-	entry, err := c.steps.add(a.entry)
+	entry := a.entry
+	entry.Dialog = cmp.Or(entry.Dialog, a.accepted.Load())
+	entry, err := c.steps.add(entry)
 	if a.recorded.Store(int64(entry.N)); err == nil {
 		c.pictures.keepBefore(entry.N, a)
 		c.pictures.keep(entry.N, shot)

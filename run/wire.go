@@ -14,6 +14,7 @@ import (
 	"github.com/roombrowser/roombrowser/internal/consent"
 	facts "github.com/roombrowser/roombrowser/internal/judge/card"
 	"github.com/roombrowser/roombrowser/internal/judge/guard"
+	"github.com/roombrowser/roombrowser/internal/record/journal"
 )
 
 const (
@@ -213,7 +214,10 @@ func (w *wire) confirm(tab *chrome.Tab, message string) (accepted bool) {
 	k.message = message
 	h := &hold{card: k, confirm: tab}
 	w.hold(h)
-	return h.released.Load()
+	if accepted = h.released.Load(); accepted {
+		a.accepted.Store(&journal.Dialog{Kind: chrome.Confirm, Message: oneLine(message, 300)})
+	}
+	return accepted
 }
 
 func (w *wire) hold(h *hold) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/front/demo"
 	"github.com/roombrowser/roombrowser/internal/testkit/producttest"
 )
@@ -58,6 +59,29 @@ func TestDemoFinishesAloneWithoutADisplay(t *testing.T) {
 	p.OK("guide", replay, "--out", "guide.pdf")
 	if pdf := p.File("guide.pdf"); !bytes.HasPrefix(pdf, []byte("%PDF-")) || bytes.Count(pdf, []byte("/DCTDecode")) != 8 {
 		t.Errorf("the PDF has %d bytes and %d of the 8 pictures", len(pdf), bytes.Count(pdf, []byte("/DCTDecode")))
+	}
+}
+
+func TestADialogThatAnApprovalAnsweredIsInTheGuide(t *testing.T) {
+	handler := demo.Handler()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.AddCookie(&http.Cookie{Name: "paperkite_account", Value: "1"})
+		handler.ServeHTTP(w, r)
+	}))
+	defer site.Close()
+	p := producttest.Shared(t)
+	ctx, who := t.Context(), p.Caller()
+	who.CanAsk = true
+	run := p.Link.Open(ctx, who, api.OpenArgs{URL: site.URL + "/account"}).Head.Run
+	pay := api.ActArgs{Run: run, Step: api.Step{Action: api.Type, What: "Seats", Text: new("3")}, Then: []api.Step{{Action: api.Click, What: "Pay now"}}}
+	paused := p.Link.Act(ctx, who, pay)
+	if paused.Question == nil || p.Link.Reply(ctx, who, api.Reply{Run: run, ID: paused.Question.ID, Approve: true}) != nil {
+		t.Fatalf("%+v", paused.Head)
+	}
+	api.Resume(ctx, p.Link, who, &pay, paused)
+	closed := p.Link.Close(ctx, who, api.CloseArgs{Run: run}).Head.Closed[0]
+	if got := p.OK("guide", closed.Replay, "--list"); !strings.Contains(got, "Click \"Pay now\"\n  3  Click OK in the browser's dialog\n  4  Done") {
+		t.Errorf("the guide is:\n%s", got)
 	}
 }
 

@@ -68,7 +68,7 @@ func surroundings(focus, whole image.Rectangle) image.Rectangle {
 
 // quietest finds the place of that size that hides least of the picture, near the control and clear of it.
 func quietest(img *image.RGBA, size image.Point, control image.Rectangle) (best image.Rectangle, found bool) {
-	const cell, clearance, distanceCost = 8, 24, 0.25
+	const cell, clearance, distanceCost = 8, 24, 0.08
 	across, down := img.Rect.Dx()/cell, img.Rect.Dy()/cell
 	// busy sums, for all cells above and left of each corner, those that are not of one brightness.
 	busy := make([]int, (across+1)*(down+1))
