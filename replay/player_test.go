@@ -101,7 +101,7 @@ func browseLongRun(t *testing.T, v viewertest.Viewer) {
 	v.Type("#search", "ticket 33")
 	v.Sees(listedSteps+` + ' ' + address.innerText + location.hash`, "129,130,131,132 https://example.com/33#step-129")
 	v.Type("#search", "refund")
-	v.Sees(`caption.innerText.split(/\s+/).join(' ')`, `10 Check the ticket Clicked "Refund" Agent Approved by mai`)
+	v.Sees(`caption.innerText.split(/\s+/).join(' ')`, `10 Check the ticket Clicked "Refund" Agent Approved by mai same as step 1`)
 	v.Open(address+"?again", 360)
 	v.Click("#decisions")
 	v.Sees(listedSteps, "10,100")

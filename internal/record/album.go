@@ -27,6 +27,7 @@ type sight struct {
 	title, url string // of that page
 	after      photo
 	holder     int // the index of the first step with this page and these marks
+	first      int // and of the first with this page
 }
 
 // photo is a picture's file. The zero photo is none.
@@ -52,7 +53,10 @@ func newAlbum(dir string, steps []journal.Step) *album {
 		if step.Picture.File != "" || step.Picture.Missing != "" {
 			latest = sight{page: after.page, title: after.title, url: after.url}
 		}
-		s.after, s.holder = after.page, i
+		s.after, s.holder, s.first = after.page, i, i
+		if earlier := holders[s.page.sum]; len(earlier) > 0 {
+			s.first = earlier[0]
+		}
 		if at := slices.IndexFunc(holders[s.page.sum], func(h int) bool { return slices.Equal(a.sights[h].marks, s.marks) }); at >= 0 {
 			s.holder = holders[s.page.sum][at]
 		} else if s.page.exists() {
@@ -104,6 +108,15 @@ func inspect(path string) photo {
 func (p photo) exists() bool { return p.path != "" }
 
 func (p photo) read() ([]byte, error) { return os.ReadFile(p.path) }
+
+// readWhole is read for a picture that the replay would take as it is, damaged or not.
+func (p photo) readWhole() ([]byte, error) {
+	data, err := p.read()
+	if err == nil {
+		_, err = jpeg.Decode(bytes.NewReader(data))
+	}
+	return data, err
+}
 
 // decode gives a black page for a damaged file, which must not keep the run from ever closing.
 func (p photo) decode() (image.Image, error) {

@@ -110,8 +110,9 @@ func TestWriteLeavesTheReplayTheGuideAndTheDraft(t *testing.T) {
 	}
 	frames, _ := picturetest.Play(t, []byte(f.read(closed.GIF)))
 	for name, pictures := range map[string][]*image.RGBA{"replay": picturetest.InPage(t, page), "guide": frames} {
-		if len(pictures) != 2 || picturetest.Count(pictures[0], picturetest.IsRed) > 0 || picturetest.Count(pictures[1], picturetest.IsRed) < 400 {
-			t.Errorf("the %s has %d pictures, want a plain one and a marked one", name, len(pictures))
+		red := func(i int) int { return picturetest.Count(pictures[i], picturetest.IsRed) }
+		if len(pictures) != 3 || red(0) > 0 || red(1) < 400 || red(2) > 0 {
+			t.Errorf("the %s has %d pictures, want a plain one, a marked one and the plain result", name, len(pictures))
 		}
 	}
 }
@@ -131,7 +132,7 @@ func TestAPageThatLooksTheSame(t *testing.T) {
 		got = append(got, fmt.Sprintf("same as %d, own %v", step.SameAs, step.JPEG != nil))
 	}
 	same(t, []string{
-		"same as 0, own true", "same as 0, own true", "same as 2, own false", "same as 2, own false",
+		"same as 0, own true", "same as 0, own true", "same as 2, own false", "same as 2, own true",
 		"same as 2, own true", "same as 1, own false", "same as 0, own true", "same as 7, own true",
 	}, got)
 }

@@ -90,6 +90,9 @@ func (a *album) forReplay(result string) []replay.Step {
 		case s.holder != i:
 			line.SameAs = s.holder + 1
 		default:
+			if s.first != i {
+				line.SameAs = s.first + 1
+			}
 			if line.JPEG = s.page.read; len(s.marks) > 0 {
 				line.Overlay = func(img *image.RGBA, scale float64) { painter.Draw(img, s.marks, scale) }
 			}
@@ -98,7 +101,7 @@ func (a *album) forReplay(result string) []replay.Step {
 			pauses[step.Question] = i
 		}
 		if s.after.exists() && s.after.sum != s.page.sum && (step.ApprovedBy != "" || s.after.sum != a.nextPage(i).sum) || resultID(i) == result {
-			line.Result = s.after.read
+			line.Result = s.after.readWhole
 		}
 		lines[i] = line
 	}

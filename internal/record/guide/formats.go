@@ -116,20 +116,20 @@ func (g Guide) markdown(folder string, pictures [][]byte) Output {
 	out := Output{Folder: folder, Pictures: map[string][]byte{}}
 	var text bytes.Buffer
 	paragraph := func(lead, words string) {
-		if words = plainMarkdown(words); words != "" {
+		if words != "" {
 			fmt.Fprintf(&text, "%s%s\n\n", lead, words)
 		}
 	}
-	paragraph("# ", g.Title)
-	paragraph("Start at ", g.Start)
+	paragraph("# ", plainMarkdown(g.Title))
+	paragraph("Start at ", markdownAddress(g.Start))
 	for i, step := range g.Steps {
 		fmt.Fprintf(&text, "## %d. %s\n\n", i+1, plainMarkdown(step.Caption))
 		if heading := step.Card.Heading(); heading != "" {
 			fmt.Fprintf(&text, "> **%s.** %s\n\n", heading, plainMarkdown(step.Note))
 		} else {
-			paragraph("", step.Note)
+			paragraph("", plainMarkdown(step.Note))
 		}
-		if paragraph("Page: ", g.movesTo(i)); pictures[i] != nil {
+		if paragraph("Page: ", markdownAddress(g.movesTo(i))); pictures[i] != nil {
 			name := fmt.Sprintf("%02d.jpg", i+1)
 			out.Pictures[name] = pictures[i]
 			fmt.Fprintf(&text, "![The page at step %d](./%s/%s)\n\n", i+1, url.PathEscape(folder), name)
@@ -144,6 +144,14 @@ var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&#|~${}@]|^[-+=]|^\\d+[.)]|www\
 
 func plainMarkdown(text string) string {
 	return markup.ReplaceAllStringFunc(oneLine(text), func(found string) string { return found[:len(found)-1] + `\` + found[len(found)-1:] })
+}
+
+// markdownAddress is code where it can be, so that it can also be copied from the source.
+func markdownAddress(address string) string {
+	if address = oneLine(address); address == "" || strings.Contains(address, "`") {
+		return plainMarkdown(address)
+	}
+	return "`" + address + "`"
 }
 
 //go:embed guide.html

@@ -86,10 +86,10 @@ func TestABadEditNamesItsCause(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	const text = "1. [a](javascript:b) <img src=x> *c* &amp;\n# d www.example.com"
-	g := Guide{Title: text, Start: text, Steps: []Step{{Caption: text, Note: text, Address: text + "e", Picture: pictureOf(picturetest.Flat(8, 8, color.White))}}}
+	g := Guide{Title: text, Start: text, Steps: []Step{{Caption: text, Note: text, Address: text + "`", Picture: pictureOf(picturetest.Flat(8, 8, color.White))}}}
 
 	const escaped = `1\. \[a\](javascript:b) \<img src=x\> \*c\* \&amp; \# d www\.example.com`
-	want := strings.ReplaceAll("# _\n\nStart at _\n\n## 1. _\n\n_\n\nPage: _e\n\n![The page at step 1](./a%20%28b%29-pictures/01.jpg)\n", "_", escaped)
+	want := strings.ReplaceAll("# _\n\nStart at `"+oneLine(text)+"`\n\n## 1. _\n\n_\n\nPage: _\\`\n\n![The page at step 1](./a%20%28b%29-pictures/01.jpg)\n", "_", escaped)
 	if diff := cmp.Diff(want, string(rendered(t, g, "a (b).MD").Data)); diff != "" {
 		t.Error(diff)
 	}

@@ -166,6 +166,6 @@ bind(find('#title'), edits, 'title');
 bind(find('#start'), edits, 'start');
 for (const button of find('#savers').querySelectorAll('button')) button.addEventListener('click', () => save(button.dataset.format ?? ''));
 addEventListener('beforeunload', (event) => { if (unsaved) event.preventDefault(); });
-say(`It is saved as ${stem}, with the format's extension.`);
+say(`It will be saved as ${stem}, with the format's extension.`);
 
 export {};
