@@ -5,12 +5,13 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/roombrowser-tools
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 JS_TOOLS := $(TOOLS)/js-$(firstword $(shell cksum .ci/js/package-lock.json))
+PEERS := $(TOOLS)/peers-$(firstword $(shell cksum .ci/peers/package-lock.json))
 
 PLATFORMS := darwin-arm64 darwin-amd64 linux-amd64 linux-arm64 windows-amd64
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 SHA256 := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
-.PHONY: build demo guide test test-go lint lint-go lint-js js-tools bench dist clean
+.PHONY: build demo guide test test-go lint lint-go lint-js js-tools bench compare dist clean
 
 build:
 	@.ci/need go
@@ -56,6 +57,11 @@ bench:
 	@.ci/need go chrome fonts ffmpeg
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 30m ./...
 
+# The README's table, measured anew. COMPARE takes flags, such as -runs 1 -rounds 3 -only playwright.
+compare: build $(PEERS)/installed
+	@.ci/need chrome fonts
+	@PATH="$(CURDIR):$(PEERS)/node_modules/.bin:$$PATH" go run ./internal/testkit/compare $(COMPARE)
+
 dist:
 	@.ci/need go
 	rm -rf dist
@@ -74,9 +80,11 @@ $(GOLANGCI):
 	@.ci/need go
 	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 
-$(JS_TOOLS)/installed:
+$(JS_TOOLS)/installed: MANIFEST := .ci/js
+$(PEERS)/installed: MANIFEST := .ci/peers
+$(JS_TOOLS)/installed $(PEERS)/installed:
 	@.ci/need node
 	mkdir -p "$(@D)"
-	cp .ci/js/package.json .ci/js/package-lock.json "$(@D)"
+	cp $(MANIFEST)/package.json $(MANIFEST)/package-lock.json "$(@D)"
 	cd "$(@D)" && npm ci --ignore-scripts --no-audit --no-fund
 	touch "$@"
