@@ -33,8 +33,8 @@ type target struct {
 	Box                 picture.Box
 	Scale               float64 // picture pixels for each of the page's
 
-	Filled, Paced, Several, Searchable, Moved bool
-	Value                                     float64 // of a slider
+	Filled, Paced, Several, Searchable, Empty, Moved bool
+	Value                                            float64 // of a slider
 
 	frame *chrome.Frame
 }

@@ -24,6 +24,8 @@ const fillsOut = (inner, outer) => !!inner.textContent?.trim() && inner.textCont
 /** Whether `hit` is a placeholder or a tick that is drawn over its field. @param {Element} control @param {Element} hit */
 function drawsField(control, hit) {
   const wrapper = control.parentElement;
+  // A dropdown's box may take the clicks, and its field only the keys.
+  if (control.matches(fields) && holds(hit, control) && boxOf(hit).height < 100 && getComputedStyle(control).pointerEvents === 'none') return getComputedStyle(hit).cursor !== 'not-allowed';
   return control.matches(fields) && !!wrapper && wrapper !== document.body && wrapper.childElementCount <= 4 && holds(wrapper, hit)
     && !roleOf(hit) && boxOf(hit).height <= boxOf(control).height + 30;
 }
@@ -119,13 +121,14 @@ function targetOf(control) {
 
 /**
  * Begins a step on a listed control.
- * @param {Handle} handle @param {{enabled: boolean, point: boolean, centre: boolean, still: boolean, keys: boolean}} needs
+ * @param {Handle} handle @param {{enabled: boolean, point: boolean, centre: boolean, still: boolean, keys: boolean, list: boolean}} needs
  */
 async function aim(handle, needs) {
   const control = controlOf(handle);
   if (!control) return needs.point ? awaitingHover(handle, !needs.still) : { problem: 'gone' };
   if (needs.enabled && isDisabled(control)) return { problem: 'disabled' };
-  const reached = needs.point && !(needs.keys && fieldKind(control) === 'keys') ? await reach(control, needs.still ? [''] : [needs.centre ? 'center' : '', 'center', 'end', 'start']) : {};
+  let reached = needs.point && !(needs.keys && fieldKind(control) === 'keys') ? await reach(control, needs.still ? [''] : [needs.centre ? 'center' : '', 'center', 'end', 'start']) : {};
+  if (reached.problem === 'covered' && needs.list && isListOpen(control)) reached = { point: pointsOn(faceOf(control))[0] };
   beginStep();
   standInForPickers();
   return controlOf(handle) ? { ...reached, ...targetOf(control) } : { problem: 'gone' };

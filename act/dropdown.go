@@ -3,7 +3,11 @@ package act
 import (
 	"context"
 	"strings"
+	"time"
 )
+
+// listWait is how long an opened dropdown may take to show its first option.
+const listWait = 2 * time.Second
 
 func (p *Plan) choose(ctx context.Context) error {
 	if p.kind == "select" {
@@ -30,6 +34,11 @@ func (p *Plan) noteOpenList(ctx context.Context) {
 	}
 }
 
+// closedList reports whether the list was open without saying so, and our click has closed it.
+func (p *Plan) closedList(ctx context.Context) (closed bool) {
+	return p.Control.Frame.Call(ctx, &closed, "wasListClosed") == nil && closed
+}
+
 // openTo opens a script-made dropdown and finds the option: in view, else by its search box, else by scrolling.
 func (p *Plan) openTo(ctx context.Context) (target, error) {
 	var open bool
@@ -47,6 +56,18 @@ func (p *Plan) openTo(ctx context.Context) (target, error) {
 		return p.ask(ctx, "findOption", p.step.Option, further)
 	}
 	option, err := find(false)
+	if option.Empty && !open && p.closedList(ctx) {
+		if err = p.clickOn(ctx, p.aimed()); err != nil {
+			return option, err
+		}
+		option, err = find(false)
+	}
+	for end := time.Now().Add(listWait); option.Empty && !option.Searchable && time.Now().Before(end); {
+		if err = NextChange(ctx, p.tab, listWait/8); err != nil {
+			return option, err
+		}
+		option, err = find(false)
+	}
 	if option.Problem != "option" {
 		return option, err
 	}

@@ -66,19 +66,48 @@ let optionsBefore = new Set();
 function shownOptions(control) {
   const roots = [document, /** @type {ParentNode} */ (control.getRootNode())];
   const all = [...new Set(roots.flatMap((root) => [...root.querySelectorAll(`${dropdownOptions}, li`)]))];
-  const shown = all.filter((option) => isShown(option) && boxOf(option).width > 2 && boxOf(option).height > 2 && !option.contains(control));
-  return shown.filter((option) => !option.querySelector('[role=option], li'));
+  const shown = all.filter((option) => isOffered(option) && !option.contains(control));
+  return shown.filter((option) => !option.querySelector('[role=option], li') && !isGroupTitle(option));
+}
+
+/** The options last seen in a dropdown. Many never say that they are open. @type {WeakMap<Element, Element[]>} */
+const optionsSeen = new WeakMap();
+
+/** @param {Element} option */
+const isOffered = (option) => isShown(option) && boxOf(option).width > 2 && boxOf(option).height > 2;
+
+/** @param {Element} control */
+function isListOpen(control) {
+  const said = control.closest('[aria-expanded]:is([role=combobox], [aria-haspopup])')?.ariaExpanded;
+  if (said) return said === 'true';
+  const seen = optionsSeen.get(control) ?? [];
+  return stateOf(control, 'combobox').includes('expanded=true') || seen.filter(isOffered).length > 1;
+}
+
+/** Whether the click that was to open a list closed it instead: options went, and none came. */
+function wasListClosed() {
+  const before = optionsBefore.size;
+  optionsBefore = new Set([...optionsBefore].filter(isOffered));
+  return optionsBefore.size < before;
 }
 
 /** Notes what shows before a script-made dropdown opens, and says whether it is open already. @param {Handle} handle */
 function isDropdownOpen(handle) {
   const control = elementOf(handle);
-  const open = !!control && stateOf(control, 'combobox').includes('expanded=true');
-  optionsBefore = new Set(control && !open ? shownOptions(control) : []);
+  const open = !!control && isListOpen(control);
+  if (control && !open) optionsBefore = new Set(shownOptions(control));
+  else if (control && !optionsSeen.has(control)) optionsBefore = new Set();
   return open;
 }
 
-const groupTitles = '[class*=group i]:is([class*=title i], [class*=label i], [class*=head i], [class*=result i], [class*=item i]), [class*=heading i], [class*=header i], legend';
+const groupTitles = '[class*=group i]:is([class*=title i], [class*=label i], [class*=head i], [class*=result i], [class*=item i]), [class*=heading i], [class*=header i], [id*=heading i], legend, h3, h4, h5, h6';
+
+/** Whether an entry of a list is a group's title, or only wraps one. Some libraries give it an option's role. @param {Element} entry @returns {boolean} */
+function isGroupTitle(entry) {
+  if (entry.matches('[class*=header i], [class*=heading i], h3, h4, h5, h6')) return true;
+  if (classSays(entry, /(optgroup|(item|option)[-_]group|group[-_](label|title))$/) && !entry.querySelector(dropdownOptions)) return true;
+  return entry.localName === 'li' && entry.childNodes.length === 1 && !!entry.firstElementChild && isGroupTitle(entry.firstElementChild);
+}
 
 /** The title of an option's group: of the box that holds it, or the last one before it in a flat list. @param {Element} option */
 function groupOf(option) {
@@ -88,10 +117,13 @@ function groupOf(option) {
     const title = group.ariaLabelledByElements?.[0] ?? [group.firstElementChild, group.previousElementSibling].find((one) => one?.matches(groupTitles) && !one.contains(option));
     if (group.ariaLabel || title) return group.ariaLabel || textOf(/** @type {Element} */ (title));
   }
-  for (let before = option.previousElementSibling, far = 0; before && far < 200; before = before.previousElementSibling, far++) {
-    if (before.className !== option.className && before.matches(`${groupTitles}, [role=group], [class$=-group]`) && !before.matches('[role=option], [class*=-option]')) return textOf(before);
+  const entry = option.closest('li') ?? option;
+  for (let before = entry.previousElementSibling, far = 0; before && far < 200; before = before.previousElementSibling, far++) {
+    const looksSo = before.className !== option.className && before.matches(`${groupTitles}, [role=group], [class$=-group]`) && !before.matches('[role=option], [class*=-option]');
+    if (looksSo || isGroupTitle(before)) return textOf(before);
   }
-  return '';
+  const title = entry.parentElement?.previousElementSibling;
+  return title?.matches(groupTitles) && !title.querySelector('[role=option]') ? textOf(title) : '';
 }
 
 /**
@@ -112,6 +144,7 @@ async function findOption(handle, wanted, further) {
     await nextFrame();
     options = fresh();
   }
+  optionsSeen.set(control, options.map(({ element }) => element).filter((element) => !optionsBefore.has(element)));
   // A library wraps an option in boxes of the same text, and may show the chosen one again in the control.
   const innermost = options.filter((option, i) => !(options[i + 1]?.label === option.label && option.element.contains(options[i + 1].element)));
   const meant = optionsMeant(innermost, wanted, further);
@@ -119,7 +152,7 @@ async function findOption(handle, wanted, further) {
   if (!fits) {
     const focused = focusedElement();
     const searchable = focused instanceof HTMLInputElement && !focused.readOnly && fieldKind(focused) === 'line' && !isSecret(focused);
-    return { problem: 'option', searchable, by: [...new Set(innermost.slice(0, 100).map(optionLine))].join(' | ') };
+    return { problem: 'option', searchable, empty: options.every(({ element }) => optionsBefore.has(element)), by: [...new Set(innermost.slice(0, 100).map(optionLine))].join(' | ') };
   }
   const last = fits[fits.length - 1].element;
   const rivals = fits.filter(({ element }) => element.localName === last.localName && element.role === last.role && element.classList[0] === last.classList[0]);

@@ -36,7 +36,7 @@ func (p *Plan) typeText(ctx context.Context) error {
 	case "slider":
 		return p.slide(ctx, text)
 	case "select", "file", "":
-		return api.Errorf(api.NoEffect, "That control takes no text. Use click, select or upload, or type into a textbox.")
+		return api.Errorf(api.NoEffect, "That control takes no text. Use select or upload, or type into a textbox. If a click opens its editor, click it and then type with no target.")
 	}
 	field, err := p.focus(ctx)
 	if err != nil || text == "" && !field.Filled && p.kind != "code" {

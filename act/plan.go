@@ -51,6 +51,7 @@ type needs struct {
 	Centre  bool `json:"centre"`
 	Still   bool `json:"still"` // without scrolling
 	Keys    bool `json:"keys"`  // a terminal then needs no point
+	List    bool `json:"list"`  // a dropdown may then lie under its own open list
 }
 
 var reachable = needs{Enabled: true, Point: true}
@@ -62,7 +63,7 @@ var actions = map[string]action{
 	api.Hover:       {needs{Point: true}, (*Plan).hover},
 	api.Drag:        {reachable, (*Plan).drag},
 	api.Type:        {needs{Enabled: true, Point: true, Keys: true}, (*Plan).typeText},
-	api.Select:      {reachable, (*Plan).choose},
+	api.Select:      {needs{Enabled: true, Point: true, List: true}, (*Plan).choose},
 	api.Upload:      {reachable, (*Plan).upload},
 	api.Press:       {needs{Enabled: true}, (*Plan).press},
 	api.Scroll:      {needs{}, (*Plan).scroll},

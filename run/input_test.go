@@ -1,0 +1,102 @@
+package run
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+)
+
+func TestTypedTextIsFollowedToWhereThePageTakesIt(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, `<div contenteditable aria-label=Letter onkeydown="event.key == 'Enter' && hit('sent')"
+			onblur="hit([...this.children].map((p) => p.localName + p.textContent).join())"><p>Old<p>words</div>
+		<section><div><div><p><textarea aria-label=Keys oninput="keys += this.value; this.value = ''; hit(keys + '.')"></textarea><canvas></canvas></div></div></section>
+		<p oninput="event.target.nextSibling?.focus(); seat3.value && hit(seat1.value + seat2.value + seat3.value)"
+			><input id=seat1 aria-label=Seat maxlength=1><input id=seat2 maxlength=1><input id=seat3 maxlength=1></p>
+		<script>let keys = ''</script>`)
+	s.ok(s.act(s.typing("Letter", "one\ntwo"), api.Step{Action: api.Type, Text: new("!")}))
+	s.ok(s.act(s.typing("Keys", "ls")), "the page took the text")
+	s.ok(s.act(s.typing("Seat", "b12")))
+	for _, what := range []string{"pone,ptwo!", "ls.", "b12"} {
+		s.hit(what)
+	}
+	s.sent("GET shop /hit/sent", 0)
+}
+
+func TestPointerAndKeysDoAllThatWasAsked(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, `<style>li a { position: relative; left: -9999em } li:hover a { position: static }</style>
+		<ul><li>Ferry times <a href=#e onclick="hit('edit')">Edit</a></ul>
+		<button onclick="hit([event.shiftKey, event.altKey, event.ctrlKey])">Photo</button>
+		<div role=slider tabindex=0 aria-label=Volume aria-valuenow=20 style="height:20px"
+			onkeydown="this.ariaValueNow -= {ArrowLeft: 5, ArrowRight: -5}[event.key] ?? 0"></div>
+		<canvas style="position:fixed;left:0;top:300px" onmousedown="hit('down' + event.x)"
+			onmousemove="if (event.buttons && event.y == 440) hit('corner')" onmouseup="hit('up' + event.x)"></canvas>`)
+	s.ok(s.act(s.click("Edit"), api.Step{Action: api.Click, What: "Photo", Key: "Shift+Alt"}))
+	s.ok(s.act(api.Step{Action: api.Press, What: "Volume", Key: "ArrowRight"}), `= "25"`)
+	s.ok(s.act(typeIn("Volume", "5")), `= "5"`)
+	s.failed(s.act(api.Step{Action: api.Drag, Path: []float64{10, 310, 5000, 310, 20, 310}}), api.BadInput)
+	s.sent("GET shop /hit/down", 0)
+	s.ok(s.act(api.Step{Action: api.Drag, Path: []float64{10, 310, 100, 440, 200, 320}}))
+	for _, what := range []string{"edit", "true,true,false", "down10", "corner", "up200"} {
+		s.hit(what)
+	}
+}
+
+// Each list is marked up as some family of libraries does it.
+func TestEqualOptionsAreToldApartByTheirGroup(t *testing.T) {
+	t.Parallel()
+	groups := func(group string) string {
+		return strings.ReplaceAll(group, "@", "Oregon") + strings.ReplaceAll(group, "@", "Maine")
+	}
+	dropdown := func(name, group string) string {
+		return `<div role=combobox aria-label=` + name + ` aria-expanded=false onclick="this.ariaExpanded = true; this.nextSibling.hidden = false">None</div><ul hidden ` +
+			`onclick="hit('` + name + `' + event.target.id); this.hidden = true; this.previousSibling.ariaExpanded = false">` + groups(group) + `</ul>`
+	}
+	s := onPage(t, `<select aria-label=Native onchange="hit('Native' + this.value)"><option>None`+groups(`<optgroup label=@><option value=@>Portland</optgroup>`)+`</select>`+
+		dropdown("Nested", `<li role=group aria-label=@><div role=option id=@>Portland</div>`)+
+		dropdown("Flat", `<li role=option class=list-subheader>@<li role=option id=@>Portland`)+
+		strings.Replace(dropdown("Covered", `<li class=menu-optgroup>@<li><div role=option id=@>Portland</div>`), "<ul ", `<ul style="position:fixed;inset:0;margin:0" `, 1)+
+		`<button onclick="this.nextSibling.hidden ^= true">Mute</button><ul hidden onclick="hit('Mute' + event.target.id); this.hidden = true">`+
+		groups(`<li class=item-group>@<li id=@>Portland`)+`</ul>`)
+	s.ok(s.act(s.click("Mute"))) // it does not say that it is open
+	for _, name := range []string{"Mute", "Native", "Nested", "Flat", "Covered"} {
+		if tie := s.failed(s.act(s.choice(name, "Portland")), api.NoSuchElement); !strings.Contains(tie.Page, "Oregon Portland | Maine Portland") {
+			t.Errorf("%s: the answer does not list the two", name)
+		}
+		s.ok(s.act(s.choice(name, "Maine Portland")))
+		s.hit(name + "Maine")
+		s.sent("GET shop /hit/"+name, 1)
+	}
+}
+
+func TestFilesPassThroughDropZonesAndTheNewerPickers(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, `<button onclick="showOpenFilePicker({multiple: true}).then((all) => hit('picked' + all.map((one) => one.name)))">Choose</button>
+		<button ondragover="return false" ondrop="hit('dropped' + event.dataTransfer.files.length); return false">Zone</button>
+		<input type=file aria-label=Portrait onchange="hit('portrait')">
+		<button onclick="showSaveFilePicker({suggestedName: 'kept.txt'}).then((file) => file.createWritable()).then(async (to) => { await to.write('words'); to.close() })">Keep</button>`)
+	files := []string{"a.txt", "b.txt"}
+	for _, name := range files {
+		if err := os.WriteFile(filepath.Join(s.who.Workspace, name), []byte(name), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for name, arrived := range map[string]string{"Choose": "pickeda.txt,b.txt", "Zone": "dropped2"} {
+		upload := api.Step{Action: api.Upload, Element: s.control(name), Files: files}
+		s.paused(s.act(upload), api.Uploading)
+		s.owner(true)
+		s.ok(s.confirm(upload))
+		s.hit(arrived)
+	}
+	s.failed(s.act(api.Step{Action: api.Upload, Element: s.control("Portrait"), Files: files}), api.BadInput)
+	s.sent("GET shop /hit/portrait", 0)
+	s.ok(s.act(s.click("Keep")))
+	s.eventually("the saved file", func() bool {
+		content, _ := os.ReadFile(filepath.Join(s.who.Workspace, "downloads", "kept.txt"))
+		return string(content) == "words"
+	})
+}
