@@ -156,6 +156,7 @@ function controlAround(element) {
     if (above === label && label.control) return label.control;
     if (handCursor.test(getComputedStyle(above).cursor) || (!made && hasHandler(above))) made = above;
   }
+  if (document.body?.isContentEditable) return document.body;
   return made && textOf(made).length <= longestName ? made : null;
 }
 

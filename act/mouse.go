@@ -97,7 +97,8 @@ func (p *Plan) checkPress(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, outcomeWait)
 	defer cancel()
-	if _, err := ask(ctx, frame, "pressOutcome"); api.CodeOf(err) == api.Covered {
+	if press, err := ask(ctx, frame, "pressOutcome"); api.CodeOf(err) == api.Covered {
+		p.Missed = press.By != ""
 		return err
 	}
 	return nil // a page that has gone or is busy has taken the press

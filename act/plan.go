@@ -25,6 +25,7 @@ type Plan struct {
 	Box      picture.Box  // the control, on a picture of the page
 	Spot     picture.Box  // where the pointer goes, likewise; it has no size
 	Note     string       // after Do: what the agent should know
+	Missed   bool         // after Verify: the page moved under the pointer, and the press was swallowed
 
 	tab   *chrome.Tab
 	step  *api.Step // a pointer keeps Plan comparable

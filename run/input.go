@@ -14,6 +14,11 @@ import (
 
 // input aims a step at its control, has it judged, and does it if it may be done.
 func (c *call) input(ctx context.Context, tab *chrome.Tab, step api.Step) error {
+	return c.tryInput(ctx, tab, step, true)
+}
+
+// tryInput is input. With again, a press that missed because the page moved is aimed and judged once more.
+func (c *call) tryInput(ctx context.Context, tab *chrome.Tab, step api.Step, again bool) error {
 	aimed := step
 	aimed.File, aimed.Files = "", nil
 	for _, name := range step.AllFiles() {
@@ -39,7 +44,11 @@ func (c *call) input(ctx context.Context, tab *chrome.Tab, step api.Step) error 
 	if err := c.mayDo(ctx, tab, a); err != nil {
 		return err
 	}
-	return c.perform(ctx, a)
+	err = c.perform(ctx, a)
+	if again && plan.Missed && api.CodeOf(err) == api.Covered && a.entry.ApprovedBy == "" { // an approval has been spent
+		return c.tryInput(ctx, tab, step, false)
+	}
+	return err
 }
 
 // mayDo puts a step to the first net, and to consent if that stops it. It returns nil if the step is harmless,

@@ -46,6 +46,26 @@ func TestPointerAndKeysDoAllThatWasAsked(t *testing.T) {
 	}
 }
 
+func TestAPressIsAimedAgainOnceThePageHasMovedUnderIt(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, `<p id=notice hidden style="height:99px;margin:0" onclick="hit('notice')">News</p><button onmouseover="notice.hidden = false" onclick="hit('add')">Add</button>`)
+	s.ok(s.act(s.click("Add")))
+	s.hit("add")
+	s.sent("GET shop /hit", 1)
+}
+
+func TestCellsAndFramedEditorsTakeTextAtTheFocus(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, `<div role=grid><div onclick=""><div role=row><div role=gridcell tabindex=-1 onkeydown="hit('cell' + event.key)">Abe</div></div>
+			<div role=row><div role=gridcell tabindex=-1>Mia</div></div><div role=row><div role=gridcell tabindex=-1>Zed</div></div></div></div>
+		<p>Message</p><div role=toolbar><button>Bold</button></div><div contenteditable></div>
+		<iframe srcdoc="<body contenteditable aria-label=Story></body>"></iframe>`)
+	s.ok(s.act(clickOn("Abe"), api.Step{Action: api.Type, Text: new("7")}))
+	s.hit("cell7")
+	s.ok(s.act(typeIn("Message", "Hello")), `"Message" = "Hello"`)
+	s.ok(s.act(typeIn("Story", "Once"), api.Step{Action: api.Type, Text: new(" more")}), `= "Once more"`)
+}
+
 // Each list is marked up as some family of libraries does it.
 func TestEqualOptionsAreToldApartByTheirGroup(t *testing.T) {
 	t.Parallel()

@@ -58,7 +58,8 @@ function fieldName(control, role) {
   const placeholder = ['placeholder', 'aria-placeholder', 'data-placeholder'].map((name) => attribute(field, name)).find(Boolean)
     ?? (face === control ? '' : face.querySelector('[class*=placeholder i]')?.textContent);
   const beside = textBeside(face, role === 'checkbox' || role === 'radio');
-  return labelOf(field) || formItemLabel(face) || (face.parentElement?.localName === 'td' ? beside : '') || tidy(placeholder ?? '') || hintOf(field) || beside
+  // A code editor may end its field's label with where the cursor is.
+  return labelOf(field).replace(/,? ?Cursor at row \d+$/, '') || formItemLabel(face) || (face.parentElement?.localName === 'td' ? beside : '') || tidy(placeholder ?? '') || hintOf(field) || beside
     || (control.matches(codeEditors) ? 'Code editor' : tidy(spelled(attribute(field, 'name') || attribute(field, 'id'))))
     || tidy(face.querySelector(':scope > .default')?.textContent ?? '') || textOnLine(face) || headingAbove(control);
 }
@@ -111,6 +112,7 @@ function textBeside(element, after, onLine = false) {
     if (from.localName === 'td' && columnOf(from)) break;
     for (let node = after ? from.nextSibling : from.previousSibling; node; node = after ? node.nextSibling : node.previousSibling) {
       if (node instanceof Element && (wordless.has(node.localName) || node.matches('[type=hidden]'))) continue;
+      if (node instanceof Element && isEditorRoot(element) && (node.role === 'toolbar' || /toolbar/i.test(`${node.localName} ${attribute(node, 'class')}`))) continue;
       if (node instanceof Element && (node.matches(`${fields}, button, a, h1, h2`) || node.querySelector(`${fields}, button`))) return '';
       const text = node instanceof Element ? (isShown(node) ? textOf(node) : '') : tidy(node instanceof Text ? node.data : '');
       if (!hasWords(text)) continue;

@@ -244,7 +244,7 @@ class Walk {
     // A handler on something large, or on a row of clickables, only listens on their behalf.
     const delegates = controls.filter((item) => !item.tool).length > 1 || (controls.length > 1 && !textLength)
       || box.width * box.height > this.width * this.height / 3 || (!scope.hand && (textLength > 2 * longestName || element.localName === 'canvas'));
-    if (controls.some((item) => !item.made) || delegates) return;
+    if (controls.some((item) => !item.made) || delegates || (!pointer && element.querySelector('[role=row]'))) return;
     // A dialog's title bar listens so that it can be dragged.
     if (scope.modal && !pointer && textLength && this.items[start - 1]?.modal !== scope.modal) return;
     const stepper = isStepper(element, box);
