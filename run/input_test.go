@@ -1,12 +1,15 @@
 package run
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/roombrowser/roombrowser/internal/api"
+	"github.com/roombrowser/roombrowser/internal/api/watch"
 )
 
 func TestTypedTextIsFollowedToWhereThePageTakesIt(t *testing.T) {
@@ -64,6 +67,39 @@ func TestCellsAndFramedEditorsTakeTextAtTheFocus(t *testing.T) {
 	s.hit("cell7")
 	s.ok(s.act(typeIn("Message", "Hello")), `"Message" = "Hello"`)
 	s.ok(s.act(typeIn("Story", "Once"), api.Step{Action: api.Type, Text: new(" more")}), `= "Once more"`)
+}
+
+// zoomSite leaves a profile as a person does who has set the site "zoomed" to 120%.
+func zoomSite(profile string) error {
+	const zoom = `{"partition": {"per_host_zoom_levels": {"x": {"zoomed.localhost": {"zoom_level": 1}}}}}`
+	folder := filepath.Join(profile, "Default")
+	return errors.Join(os.Mkdir(folder, 0o700), os.WriteFile(filepath.Join(folder, "Preferences"), []byte(zoom), 0o600))
+}
+
+func TestOnAZoomedSiteAPointOfThePictureIsHit(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, map[string]string{"/": `<button style="position:fixed;left:590px;top:390px;width:20px;height:20px" onclick="hit('there')">+</button>`})
+	s.ok(s.heard(s.run.Open(t.Context(), s.who, api.OpenArgs{URL: s.origin("zoomed")})))
+	s.ok(s.act(api.Step{Action: api.Click, X: new(720.0), Y: new(480.0)}))
+	s.sent("GET zoomed /hit/there", 1)
+
+	var seen atomic.Bool
+	defer s.run.Frames(func(watch.Frame) { seen.Store(true) })()
+	s.eventually("the owner sees the page", seen.Load)
+	s.run.SetController("maya")
+	for _, action := range []string{"down", "up"} {
+		s.run.Input(watch.Input{Type: "mouse", Action: action, X: 720.0 / 1280, Y: 480.0 / 800})
+	}
+	s.sent("GET zoomed /hit/there", 2)
+}
+
+func TestADropdownIsFoundByALabelOnlyBesideIt(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, `<p>Office</p><div onclick="list.hidden = false">Please choose</div><ul id=list hidden><li onclick="hit('Bangor')">Bangor</ul>
+		<div role=combobox><label for=typed>Floor</label><select hidden></select>Second<input id=typed role=combobox></div>`)
+	s.ok(s.view(), `combobox "Floor"`)
+	s.ok(s.act(api.Step{Action: api.Select, What: "Office", Option: "Bangor"}))
+	s.hit("Bangor")
 }
 
 // Each list is marked up as some family of libraries does it.

@@ -31,6 +31,9 @@ var sharedChrome *chrome.Browser
 func TestMain(m *testing.M) {
 	profile, err := os.MkdirTemp("", "roombrowser-test-")
 	if err == nil {
+		err = zoomSite(profile)
+	}
+	if err == nil {
 		sharedChrome, err = chrome.Launch(context.Background(), launchtest.TestOptions(profile))
 	}
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/roombrowser/roombrowser/find"
+	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/browser/chrome"
 	"github.com/roombrowser/roombrowser/internal/judge/words"
 )
@@ -17,6 +18,9 @@ func (r *Reader) Locate(ctx context.Context, tab *chrome.Tab, page *Page, q Quer
 	equals, nearest := page.fitting(q)
 	if field := page.fieldAfter(q); len(field) > 0 && (len(equals) == 0 || !equals[0].takes(q.Action)) {
 		return page.choose(q, field, nil), nil
+	}
+	if button := page.buttonAfter(q); len(equals) == 0 && len(button) > 0 {
+		return page.choose(q, button, nil), nil
 	}
 	text := page.textMeant(q, equals, nearest)
 	if text == "" {
@@ -39,6 +43,13 @@ func (p *Page) fieldAfter(q Query) []listed {
 		return nil
 	}
 	return only(p.listed(), func(l listed) bool { return l.takes(q.Action) && l.after != "" && spelt(l.after) == spelt(q.What) })
+}
+
+// buttonAfter is fieldAfter for a dropdown that has no role, and so is listed as a button.
+func (p *Page) buttonAfter(q Query) []listed {
+	return only(p.listed(), func(l listed) bool {
+		return q.Action == api.Select && l.Made && l.after != "" && q.Under+q.Href == "" && spelt(l.after) == spelt(q.What)
+	})
 }
 
 // spelt is a text's words, less case, accents and punctuation, each between spaces.

@@ -58,8 +58,10 @@ function fieldName(control, role) {
   const placeholder = ['placeholder', 'aria-placeholder', 'data-placeholder'].map((name) => attribute(field, name)).find(Boolean)
     ?? (face === control ? '' : face.querySelector('[class*=placeholder i]')?.textContent);
   const beside = textBeside(face, role === 'checkbox' || role === 'radio');
+  // A dropdown may hold a hidden select for the form, and label another field.
+  const labelled = field !== control && field.hasAttribute('hidden') ? control.querySelector('input[role=combobox]') ?? field : field;
   // A code editor may end its field's label with where the cursor is.
-  return labelOf(field).replace(/,? ?Cursor at row \d+$/, '') || formItemLabel(face) || (face.parentElement?.localName === 'td' ? beside : '') || tidy(placeholder ?? '') || hintOf(field) || beside
+  return labelOf(labelled).replace(/,? ?Cursor at row \d+$/, '') || formItemLabel(face) || (face.parentElement?.localName === 'td' ? beside : '') || tidy(placeholder ?? '') || hintOf(field) || beside
     || (control.matches(codeEditors) ? 'Code editor' : tidy(spelled(attribute(field, 'name') || attribute(field, 'id'))))
     || tidy(face.querySelector(':scope > .default')?.textContent ?? '') || textOnLine(face) || headingAbove(control);
 }
