@@ -6,12 +6,14 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 JS_TOOLS := $(TOOLS)/js-$(firstword $(shell cksum .ci/js/package-lock.json))
 PEERS := $(TOOLS)/peers-$(firstword $(shell cksum .ci/peers/package-lock.json))
+DENDRITE_VERSION := v0.13.8
+DENDRITE := $(TOOLS)/dendrite-$(DENDRITE_VERSION)/dendrite
 
 PLATFORMS := darwin-arm64 darwin-amd64 linux-amd64 linux-arm64 windows-amd64
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 SHA256 := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
-.PHONY: build demo guide test test-go lint lint-go lint-js js-tools bench compare dist clean
+.PHONY: build demo guide test test-go test-matrix lint lint-go lint-js js-tools bench compare dist clean
 
 build:
 	@.ci/need go
@@ -36,6 +38,11 @@ test: test-go lint
 test-go: $(JS_TOOLS)/installed
 	@.ci/need go cc chrome fonts ffmpeg xvfb openbox
 	CGO_ENABLED=1 go test -race ./...
+
+# Not a part of `make test`, since the homeserver's first build takes minutes.
+test-matrix: $(DENDRITE)
+	@.ci/need go chrome fonts
+	DENDRITE="$(DENDRITE)" go test -count=1 -tags dendrite -run Matrix ./internal/audience/chat
 
 lint: lint-go lint-js
 
@@ -79,6 +86,10 @@ clean:
 $(GOLANGCI):
 	@.ci/need go
 	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(DENDRITE):
+	@.ci/need go
+	CGO_ENABLED=0 GOBIN="$(@D)" go install github.com/matrix-org/dendrite/cmd/dendrite@$(DENDRITE_VERSION)
 
 $(JS_TOOLS)/installed: MANIFEST := .ci/js
 $(PEERS)/installed: MANIFEST := .ci/peers

@@ -21,6 +21,7 @@ type Question struct {
 	ID      string   `json:"id"`
 	Kind    string   `json:"kind"` // irreversible, upload, leaving_site, sign_in, asked or stopped
 	Harm    string   `json:"harm"`
+	For     string   `json:"for"`     // the member whose step it holds; "" for the agent's
 	Scopes  []string `json:"scopes"`  // how far an approval may reach: once, run, always
 	Window  bool     `json:"window"`  // it can only be done in Chrome's own window
 	Live    string   `json:"live"`    // the watch-only link

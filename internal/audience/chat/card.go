@@ -82,6 +82,7 @@ func details(q client.Question) (lines []string) {
 	}
 	add("", q.Summary)
 	add("", q.Reason)
+	add("Not the agent's step, but that of: ", q.For)
 	add("Site: ", q.Site)
 	add("Step: ", q.Control)
 	add("The page asks: ", q.Dialog)

@@ -37,6 +37,12 @@ func TestEachKindOfQuestionGetsItsChoices(t *testing.T) {
 	}
 }
 
+func TestCardSaysWhoseStepItIs(t *testing.T) {
+	if c := cardOf(client.Question{Kind: "irreversible", For: "ben"}); !strings.Contains(c.Quote, "ben") {
+		t.Errorf("a member's step passes for the agent's: %+v", c)
+	}
+}
+
 func TestCardFitsAndLosesNothingInSilence(t *testing.T) {
 	propertytest.Check(t, func(t *rapid.T) {
 		q := client.Question{Kind: "irreversible", Reason: "Why"}

@@ -43,6 +43,9 @@ func (b *bot) hear(ctx context.Context, h Heard) {
 	if err == nil {
 		from, err = b.identify(ctx, engine, from)
 	}
+	for _, q := range b.Questions {
+		q.refused = q.refused && q.To != from
+	}
 	switch {
 	case err != nil:
 	case h.Choice != "":

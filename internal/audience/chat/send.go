@@ -24,7 +24,7 @@ func (b *bot) sendNext(ctx context.Context, engine *client.Client) error {
 		switch {
 		case q.Outcome != "" && b.mayWrite(q.To):
 			return b.after(q.To, b.settle(ctx, q))
-		case q.MessageID == "" && !q.Refused && engine != nil && b.mayWrite(q.To):
+		case q.MessageID == "" && !q.refused && engine != nil && b.mayWrite(q.To):
 			return b.after(q.To, b.ask(ctx, engine.For(q.To.Member), q))
 		}
 	}
@@ -89,7 +89,7 @@ func (b *bot) ask(ctx context.Context, owner client.Client, q *question) error {
 		return err
 	}
 	id, err := b.Platform.Send(ctx, q.To.Chat, c.Message)
-	if q.Refused = errors.Is(err, ErrRefused); err != nil {
+	if q.refused = errors.Is(err, ErrRefused); err != nil {
 		return err
 	}
 	q.MessageID, q.Message, q.Sent, q.TakesText, q.NeedsView = id, c.Message, time.Now(), c.takesText, c.needsView

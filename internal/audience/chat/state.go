@@ -38,8 +38,7 @@ type question struct {
 	Run string         `json:"run"`
 	ID  string         `json:"id"`
 
-	Files     int       `json:"files,omitempty"`   // how many have gone ahead of its message
-	Refused   bool      `json:"refused,omitempty"` // the platform will not take it
+	Files     int       `json:"files,omitempty"` // how many have gone ahead of its message
 	MessageID string    `json:"message_id,omitempty"`
 	Message   Message   `json:"message,omitzero"`
 	Sent      time.Time `json:"sent,omitzero"`
@@ -47,6 +46,7 @@ type question struct {
 	NeedsView bool      `json:"needs_view,omitempty"`
 	Outcome   string    `json:"outcome,omitempty"` // "" while it is open
 
+	refused bool      // the platform would not take it. A restart, or a word from that account, is worth another try.
 	tries   int       // of its next file
 	missing time.Time // since when the engine has not listed it
 }

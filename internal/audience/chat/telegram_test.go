@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 	"unicode/utf16"
@@ -34,6 +35,8 @@ type telegram struct {
 	arrived   chan struct{}
 	limitNext bool      // the next message gets a 429
 	notBefore time.Time // when that ends
+
+	blockNextCard atomic.Bool // it gets a 403, as when the person has blocked the bot
 }
 
 func newTelegram(t *testing.T) *telegram {
@@ -91,6 +94,8 @@ func (m *telegram) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answer["result"] = m.poll(r)
 	case method == "answerCallbackQuery":
 		answer["result"] = true
+	case method == "sendMessage" && r.FormValue("reply_markup") != "" && m.blockNextCard.Swap(false):
+		answer = object{"error_code": 403, "description": "Forbidden: bot was blocked by the user"}
 	case m.limits():
 		answer = object{"error_code": 429, "parameters": object{"retry_after": 2}}
 	default:
@@ -171,7 +176,10 @@ func TestBotOutlastsEnginesLimitsAndItsOwnAbsence(t *testing.T) {
 	if c.Status().Running {
 		t.Error("the bot has started an engine that nobody needs")
 	}
+	service.blockNextCard.Store(true)
 	c.pausePayment()
+	producttest.Eventually(t, "the card is refused", func() bool { return !service.blockNextCard.Load() })
+	c.say(owner, "/start", "")
 	again := c.awaitCard(payment, 2)
 	c.stopBot()
 	c.act(api.Step{Action: "reload"}, false)
