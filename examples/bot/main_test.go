@@ -18,7 +18,12 @@ func TestTypedYesApprovesWhatWasAlreadyOpen(t *testing.T) {
 	p := producttest.New(t)
 	_, server := p.Serve()
 	host := client.Client{Server: server, Token: p.OK("token", "--host", "example")}
-	maya, pay := host.For("maya"), client.Args{"action": "click", "what": "Pay now"}
+	maya := host.For("maya")
+	opened, err := maya.Open(t.Context(), client.Args{"url": site})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pay := client.Args{"run": opened.Run, "action": "click", "what": "Pay now"}
 	want := func(status string) func(client.Answer, error) {
 		return func(answer client.Answer, err error) {
 			if t.Helper(); err != nil || answer.Status != status {
@@ -26,7 +31,6 @@ func TestTypedYesApprovesWhatWasAlreadyOpen(t *testing.T) {
 			}
 		}
 	}
-	want("ok")(maya.Open(t.Context(), client.Args{"url": site}))
 	want("needs_human")(maya.Act(t.Context(), pay))
 
 	var terminal strings.Builder
@@ -34,7 +38,7 @@ func TestTypedYesApprovesWhatWasAlreadyOpen(t *testing.T) {
 	ctx, end := context.WithCancel(t.Context())
 	defer end()
 	bot.Go(func() { _ = serve(ctx, host, bufio.NewReader(strings.NewReader("Y\r\n")), &terminal) })
-	want("ok")(maya.Act(ctx, client.Args{"action": "wait"}))
+	want("ok")(maya.Act(ctx, client.Args{"run": opened.Run, "action": "wait"}))
 	pay["confirmed"] = true
 	want("ok")(maya.Act(ctx, pay))
 	end()

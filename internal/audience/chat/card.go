@@ -60,10 +60,10 @@ func cardOf(q client.Question) (c card) {
 func approvals(scopes []string) (choices []Choice, meaning string) {
 	choices = []Choice{Once}
 	if slices.Contains(scopes, string(ForRun)) {
-		choices, meaning = append(choices, ForRun), "To allow also approves later steps like it on this site, until the run closes."
+		choices, meaning = append(choices, ForRun), `"Allow for this run" also approves later steps like it on this site.`
 	}
 	if slices.Contains(scopes, string(Always)) {
-		choices, meaning = append(choices, Always), "To allow also approves later steps like it on this site: until the run closes or, with always, for 30 days."
+		choices, meaning = append(choices, Always), meaning+` "Allow always" does so for 30 days.`
 	}
 	return append(choices, Decline), meaning
 }
@@ -82,22 +82,25 @@ func details(q client.Question) (lines []string) {
 	}
 	add("", q.Summary)
 	add("", q.Reason)
-	add("Not the agent's step, but that of: ", q.For)
 	add("Site: ", q.Site)
 	add("Step: ", q.Control)
 	add("The page asks: ", q.Dialog)
 	for _, item := range q.Items {
 		add("Concerns: ", item)
 	}
-	for _, value := range q.Values {
-		add("Field "+fence.Quote(value.Name)+": ", value.Value)
-	}
 	for _, edit := range q.Edits {
 		switch label := "Changed " + fence.Quote(edit.Name) + ": "; {
 		case edit.Secret:
 			add(label, "a secret")
-		case edit.From != "" || !slices.Contains(q.Values, client.Value{Name: edit.Name, Value: edit.To}):
+		case edit.From == "":
+			add(label, "to "+fence.Quote(edit.To))
+		default:
 			add(label, "from "+fence.Quote(edit.From)+" to "+fence.Quote(edit.To))
+		}
+	}
+	for _, value := range q.Values {
+		if !slices.ContainsFunc(q.Edits, func(edit client.Edit) bool { return edit.Name == value.Name && edit.To == value.Value }) {
+			add("Field "+fence.Quote(value.Name)+": ", value.Value)
 		}
 	}
 	if len(q.Requests) == 0 {

@@ -15,6 +15,9 @@ import (
 	"github.com/roombrowser/roombrowser/internal/testkit/propertytest"
 )
 
+// The test binary also plays the bot, whose pace would take most of a journey's time.
+func init() { interval = 50 * time.Millisecond }
+
 func TestEachKindOfQuestionGetsItsChoices(t *testing.T) {
 	for _, c := range []struct {
 		question             client.Question
@@ -37,9 +40,10 @@ func TestEachKindOfQuestionGetsItsChoices(t *testing.T) {
 	}
 }
 
-func TestCardSaysWhoseStepItIs(t *testing.T) {
-	if c := cardOf(client.Question{Kind: "irreversible", For: "ben"}); !strings.Contains(c.Quote, "ben") {
-		t.Errorf("a member's step passes for the agent's: %+v", c)
+func TestWhatChangedIsNotCrowdedOffALongForm(t *testing.T) {
+	unchanged := slices.Repeat([]client.Value{{Name: "Setting", Value: "as it was"}}, 200)
+	if c := cardOf(client.Question{Values: unchanged, Edits: []client.Edit{{Name: "Payee", From: "Ann", To: "Ben"}}}); !strings.Contains(c.Quote, "Ben") {
+		t.Error(c.Quote)
 	}
 }
 

@@ -163,9 +163,13 @@ func (m *matrix) press(person int, message string, choice chat.Choice) {
 // inbox puts a room together as a client does, with its edits and the bot's reactions that have not been redacted.
 func (m *matrix) inbox(person int) (all []seen) {
 	type content struct {
-		HTML     string `json:"formatted_body"`
-		Body     string
-		URL      string
+		HTML string `json:"formatted_body"`
+		Body string
+		URL  string
+		Info struct {
+			Mimetype string
+			W, H     int
+		}
 		New      *content `json:"m.new_content"`
 		Relation struct {
 			To string `json:"event_id"`
@@ -182,7 +186,7 @@ func (m *matrix) inbox(person int) (all []seen) {
 	show := func(s *seen, c content) {
 		_, block, _ := strings.Cut(c.HTML, "<pre><code>")
 		block, _, _ = strings.Cut(block, "<")
-		s.text, s.block = c.Body, html.UnescapeString(block)
+		s.text, s.block = c.Body, strings.ReplaceAll(html.UnescapeString(block), "\u2060", "") // it does not show
 	}
 	for _, e := range slices.Backward(room.Chunk) {
 		about := slices.IndexFunc(all, func(s seen) bool { return s.id == e.Content.Relation.To })
@@ -193,6 +197,9 @@ func (m *matrix) inbox(person int) (all []seen) {
 		case c.New != nil:
 			show(&all[about], *c.New)
 		case e.Type == "m.room.message":
+			if strings.HasPrefix(c.Info.Mimetype, "image/") && c.Info.W*c.Info.H == 0 {
+				m.t.Fatalf("%s has no size, so a client would distort it", c.Body)
+			}
 			if c.URL != "" && m.files[c.URL] == nil {
 				m.files[c.URL] = m.call(person, "GET media/v3/download/"+strings.TrimPrefix(c.URL, "mxc://"), nil)
 			}

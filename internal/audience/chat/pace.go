@@ -6,9 +6,10 @@ import (
 )
 
 // Telegram and Slack both ask for a message a second in one chat, and allow short bursts.
+var interval = time.Second // tests shorten it
+
 const (
-	interval = time.Second
-	burst    = 5
+	burst = 5
 
 	longestBackoff = 30 * time.Second
 )

@@ -24,7 +24,7 @@ func (b *bot) sendNext(ctx context.Context, engine *client.Client) error {
 		switch {
 		case q.Outcome != "" && b.mayWrite(q.To):
 			return b.after(q.To, b.settle(ctx, q))
-		case q.MessageID == "" && !q.refused && engine != nil && b.mayWrite(q.To):
+		case q.MessageID == "" && !q.refused && engine != nil && !b.owesNote(q.To) && b.mayWrite(q.To):
 			return b.after(q.To, b.ask(ctx, engine.For(q.To.Member), q))
 		}
 	}
@@ -38,6 +38,11 @@ func (b *bot) sendNext(ctx context.Context, engine *client.Client) error {
 		}
 	}
 	return nil
+}
+
+// owesNote keeps the reply to what a person has written, such as their code, ahead of a new card.
+func (b *bot) owesNote(to client.Pairing) bool {
+	return slices.ContainsFunc(b.Outbox, func(p *parcel) bool { return p.Kind == noteParcel && p.To == to })
 }
 
 func isOver(err error) bool { return err == nil || errors.Is(err, ErrRefused) }

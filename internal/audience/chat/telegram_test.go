@@ -97,7 +97,7 @@ func (m *telegram) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case method == "sendMessage" && r.FormValue("reply_markup") != "" && m.blockNextCard.Swap(false):
 		answer = object{"error_code": 403, "description": "Forbidden: bot was blocked by the user"}
 	case m.limits():
-		answer = object{"error_code": 429, "parameters": object{"retry_after": 2}}
+		answer = object{"error_code": 429, "parameters": object{"retry_after": 1}}
 	default:
 		answer["result"] = m.take(r, method)
 	}
@@ -129,7 +129,7 @@ func (m *telegram) limits() (limited bool) {
 		m.t.Error("the bot did not wait for retry_after")
 	}
 	if limited, m.limitNext = m.limitNext, false; limited {
-		m.notBefore = time.Now().Add(2 * time.Second)
+		m.notBefore = time.Now().Add(time.Second)
 	}
 	return limited
 }
@@ -170,6 +170,9 @@ func TestBotOutlastsEnginesLimitsAndItsOwnAbsence(t *testing.T) {
 	c.startBot()
 	c.say(owner, "/start "+c.OK("pair"), "")
 	lost := c.awaitCard(payment, 2)
+	if first := c.inbox(owner)[0]; !strings.Contains(first.text, "You are paired") {
+		t.Errorf("the greeting does not come first: %q", first.text)
+	}
 
 	c.OK("stop")
 	c.await(owner, "the card's end", func(m seen) bool { return m.id == lost.id && m.choices == 0 })

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -40,7 +41,7 @@ func (p *platform) call(ctx context.Context, method, route string, in, out any) 
 	request.Header.Set("Content-Type", media)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return err
+		return errors.Unwrap(err) // less the address, which a sync's filter makes unreadably long
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {

@@ -2,12 +2,16 @@
 package matrix
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"html"
+	"image"
+	_ "image/gif"  // for the size of a guide
+	_ "image/jpeg" // and of a picture
 	"log"
 	"net/http"
 	"net/url"
@@ -67,25 +71,25 @@ func (p *platform) partner(ctx context.Context, room string) (string, error) {
 	return others[0], nil
 }
 
-// defuse keeps a client that shows the plain body from finding links and mentions in it, with a joiner that takes no room.
-var defuse = strings.NewReplacer("@", "@\u2060", "://", ":\u2060//", "www.", "www\u2060.")
+// defuse hides links and mentions with a joiner that takes no room. Some clients look for them even in a block of code.
+var defuse = strings.NewReplacer("@", "@\u2060", "://", "\u2060://", "www.", "www\u2060.", "matrix:", "matrix\u2060:")
 
 func render(m chat.Message) object {
 	plain, rich := m.Head, "<p>"+html.EscapeString(m.Head)+"</p>"
-	add := func(text, open, shown, end string) {
+	add := func(open, text, end string) {
 		if text != "" {
-			plain, rich = plain+"\n"+text, rich+open+html.EscapeString(shown)+end
+			plain, rich = plain+"\n"+text, rich+open+html.EscapeString(text)+end
 		}
 	}
 	var legend []string
 	for _, choice := range m.Choices {
 		legend = append(legend, reactionOf[choice]+" "+choice.Label())
 	}
-	add(defuse.Replace(m.Quote), "<pre><code>", m.Quote, "</code></pre>")
-	add(m.Foot, "<p>", m.Foot, "</p>")
-	add(m.Link, "<p>", m.Link, "</p>")
-	if choices := "React with " + strings.Join(legend, ", "); len(legend) > 0 {
-		add(choices, "<p>", choices, "</p>")
+	add("<pre><code>", defuse.Replace(m.Quote), "</code></pre>")
+	add("<p>", m.Foot, "</p>")
+	add("<p>", m.Link, "</p>")
+	if len(legend) > 0 {
+		add("<p>", "React with "+strings.Join(legend, ", "), "</p>")
 	}
 	return object{"msgtype": "m.text", "body": plain, "format": "org.matrix.custom.html", "formatted_body": rich, "m.mentions": object{}}
 }
@@ -167,13 +171,12 @@ func (p *platform) Upload(ctx context.Context, room string, f chat.File) error {
 	if err := p.call(ctx, http.MethodPost, "media/v3/upload?filename="+url.QueryEscape(f.Name), f, &stored); err != nil {
 		return err
 	}
-	kind := "m.file"
-	if f.Type == chat.JPEG || f.Type == chat.GIF {
-		kind = "m.image"
+	kind, info := "m.file", object{"mimetype": f.Type, "size": len(f.Content)}
+	if size, _, err := image.DecodeConfig(bytes.NewReader(f.Content)); err == nil {
+		kind, info["w"], info["h"] = "m.image", size.Width, size.Height // or a client makes it square
 	}
 	_, err := p.put(ctx, inRoom(room, "send", "m.room.message"), object{
-		"msgtype": kind, "body": cmp.Or(f.Caption, f.Name), "filename": f.Name, "url": stored.URI, "m.mentions": object{},
-		"info": object{"mimetype": f.Type, "size": len(f.Content)},
+		"msgtype": kind, "body": cmp.Or(f.Caption, f.Name), "filename": f.Name, "url": stored.URI, "m.mentions": object{}, "info": info,
 	})
 	return err
 }

@@ -38,7 +38,7 @@ func TestWhatIsHeard(t *testing.T) {
 func TestQuoteStaysText(t *testing.T) {
 	content := render(chat.Message{Head: "Approve?", Quote: `</code></pre><a href="https://evil.example">@room</a>`})
 	plain, rich := fmt.Sprint(content["body"]), fmt.Sprint(content["formatted_body"])
-	if strings.Contains(plain, "@room") || strings.Contains(plain, "://") || strings.Contains(rich, "<a") || strings.Count(rich, "</pre>") != 1 {
+	if strings.Contains(plain+rich, "@room") || strings.Contains(plain+rich, "https://") || strings.Contains(rich, "<a") || strings.Count(rich, "</pre>") != 1 {
 		t.Errorf("%v", content)
 	}
 }
