@@ -95,6 +95,18 @@ func (p *pictures) marksBefore(ctx context.Context, tab *chrome.Tab, a *attempt)
 	return marks
 }
 
+// fallBackOn makes the page on which a step was taken stand in for the next picture, if a held navigation or a dialog allows none.
+// The step may have scrolled to its control since the picture before.
+func (p *pictures) fallBackOn(a *attempt) {
+	if s := a.before; s != nil {
+		p.inOrder(func() {}, func() {
+			if <-s.taken; s.err == nil {
+				p.last = s.jpeg
+			}
+		})
+	}
+}
+
 // keepBefore stores the picture of the page on which step n was taken. It comes before the step's own.
 func (p *pictures) keepBefore(n int, a *attempt) {
 	if a == nil || a.before == nil {

@@ -79,6 +79,17 @@ func TestAHeldStepKeepsItsPageAndItsDialog(t *testing.T) {
 	}
 }
 
+func TestThePauseOfABlockedPageShowsTheControlThatWasScrolledTo(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, `<div style="height: 3000px"></div><button style="padding: 24px; border: 0; background: #0c0" onclick="confirm('Delete it for good?')">Proceed</button>`)
+	s.paused(s.act(s.click("Proceed")), api.Irreversible)
+	state, _ := s.run.State()
+	shown, box := decode(t, s.picture(s.steps()[1])), state.Pause.Box
+	if r, g, _, _ := shown.At(int(box.X*float64(shown.Bounds().Dx()))+10, int(box.Y*float64(shown.Bounds().Dy()))+10).RGBA(); g>>8 < 150 || r>>8 > 100 {
+		t.Errorf("the card marks %+v, where its picture has no button", box)
+	}
+}
+
 func TestAPictureBegunAtALullIsDroppedIfThePageGoesOn(t *testing.T) {
 	t.Parallel()
 	s := onPage(t, `<button onclick="n = 0; go()">Fade</button>

@@ -99,6 +99,7 @@ func (c *call) tell(p *pause) {
 	var plan *act.Plan
 	if a := p.card.attempt; a != nil && !p.question.OfPage {
 		plan = a.plan
+		c.pictures.fallBackOn(a)
 	}
 	c.pictures.keep(entry.N, c.pictures.shootStep(tab, plan))
 	if p.question.Kind == api.Asked {
