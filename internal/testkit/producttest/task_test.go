@@ -166,6 +166,39 @@ func TestEachLoopFinishesAJobOnlyWithThePersonsApproval(t *testing.T) {
 	}
 }
 
+func TestATasksBatchDoesEachStepOnceAcrossTwoApprovals(t *testing.T) {
+	site, mux := producttest.Site(t, map[string]string{"/": `<title>Florist</title><script>let roses = 0</script>
+		<button onclick="count.value = ++roses + ' roses'">One more rose</button><output id=count></output>
+		<button onclick="fetch('/charge?deposit=' + roses, {method: 'POST'})">Pay the deposit</button>
+		<button onclick="fetch('/charge?rest=' + roses, {method: 'POST'})">Pay the rest</button>`})
+	charges := make(chan string, 8)
+	mux.HandleFunc("POST /charge", func(_ http.ResponseWriter, r *http.Request) { charges <- r.URL.RawQuery })
+	mock := modeltest.OpenAI(t, func(s modeltest.Seen) modeltest.Turn {
+		if s.N > 1 {
+			return modeltest.Turn{Text: "Ordered."}
+		}
+		click := func(name string) string { return `"action":"click","element":` + s.Control(`button "`+name) }
+		return modeltest.Do("act", `{%[1]s,"then":[{%[2]s},{%[1]s},{%[3]s},{%[1]s}]}`, click("One more"), click("Pay the deposit"), click("Pay the rest"))
+	})
+	p := withModel(t, mock.Env)
+	_, finish := startTask(t, p, "--url", site, "--wait", "1m", "--model", "local")
+	for _, want := range []string{"deposit=1", "rest=2"} {
+		reply := awaitQuestion(t, p, site)
+		reply.Approve = len(charges) == 0
+		if err := p.Link.Reply(t.Context(), p.Caller(), reply); err != nil {
+			t.Fatal(err)
+		}
+		producttest.Eventually(t, want, func() bool { return len(charges) > 0 })
+		if got := <-charges; got != want {
+			t.Errorf("charged %s, want %s", got, want)
+		}
+	}
+	result, _ := finish()
+	if news := mock.Seen()[1].News; result.Status != task.Done || len(charges) > 0 || !strings.Contains(news, `"done":5`) || !strings.Contains(news, "3 roses") {
+		t.Errorf("%+v, %d more charges, and the model read:\n%s", result, len(charges), news)
+	}
+}
+
 func TestAModelHearsOfARefusal(t *testing.T) {
 	p := orderingLoops["openai"](t)
 	site, orders := florist(t)
