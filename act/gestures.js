@@ -3,6 +3,7 @@
 
 const gestureBudget = 60000; // Characters of the page that are read off screen, each way, to tell a control from its twins.
 const effectMs = 500;
+const stirMs = 80;
 const dragSlack = 10;
 
 const isRecording = () => 'gesture' in globalThis;
@@ -58,9 +59,24 @@ const gistOf = ({ reading }) => reading.items.map(({ text, name, state }) => `${
 /** The gist from before a gesture that counts only if it changes the page. @type {{gist: string, timer: number} | undefined} */
 let doubt;
 
-/** @param {string} gist */
-function awaitEffect(gist) {
-  doubt = { gist, timer: setTimeout(() => settleDoubt(readScene()), effectMs) };
+let hasStirred = false;
+const stirWatcher = new MutationObserver(() => {
+  hasStirred = true;
+  stirWatcher.disconnect();
+});
+
+function watchForStir() {
+  hasStirred = false;
+  stirWatcher.observe(document, { subtree: true, childList: true, attributes: true });
+}
+
+/**
+ * @param {string} gist
+ * @param {boolean} [isIdle] the gesture looks aimless, so a later change is the page's own doing unless it stirred at once
+ */
+function awaitEffect(gist, isIdle = false) {
+  const check = () => (isIdle && hasStirred ? awaitEffect(gist) : settleDoubt(readScene()));
+  doubt = { gist, timer: setTimeout(check, isIdle ? stirMs : effectMs) };
 }
 
 /** @param {Scene} [scene] without one, the page is leaving */

@@ -143,11 +143,14 @@ function settleEnter() {
 function noteClick(event) {
   const element = elementOfEvent(event);
   if (element?.matches('input[type=file]')) noteChooser();
-  setTimeout(() => { if (document.querySelector(openPickers) instanceof HTMLInputElement) noteChooser(); });
   if (!event.isTrusted || !movedByKey || event.detail || !element?.matches('[type=radio]')) return;
   const scene = beginGesture();
   tellGesture({ kind: 'press', ...describeGesture(listedAround(element, scene) ?? /** @type {HTMLInputElement} */ (element).labels?.[0] ?? null, scene) });
   tellGesture({ kind: 'release' });
+}
+
+function noteOpenPicker() {
+  if (document.querySelector(openPickers) instanceof HTMLInputElement) noteChooser();
 }
 
 function noteChooser() {

@@ -41,7 +41,7 @@ function revealerOf(control, scene) {
   return outside.findLast((other) => holder?.contains(other)) ?? outside.findLast((other) => other?.closest(menuOpeners)) ?? null;
 }
 
-/** @type {{x: number, y: number, element: Element | null, control: Element | null, gist: string, path: number[]} | undefined} */
+/** @type {{x: number, y: number, element: Element | null, control: Element | null, gist: string, path: number[], isIdle: boolean} | undefined} */
 let pressed;
 let lastPress = { timeStamp: -Infinity, clientX: 0, clientY: 0 };
 const doubleClickMs = 500;
@@ -55,22 +55,37 @@ function notePress(event) {
   const revealer = control && revealerOf(control, scene);
   if (revealer) tellGesture({ kind: 'hover', ...describeGesture(revealer, scene) });
   const { clientX: x, clientY: y } = event;
-  const words = !control && element && !element.matches('html, body') ? textOf(element, longestName) : '';
   const second = event.timeStamp - lastPress.timeStamp < doubleClickMs && Math.hypot(x - lastPress.clientX, y - lastPress.clientY) < 4;
   lastPress = event;
-  pressed = { x, y, element, control, gist: gistOf(scene), path: [x, y] };
+  const isIdle = !control && !second && event.button === 0 && !invitesClick(element);
+  if (isIdle) watchForStir();
+  pressed = { x, y, element, control, gist: gistOf(scene), path: [x, y], isIdle };
   lastControl = control;
   tellGesture({
     kind: 'press', ...describeGesture(control, scene), x, y, second, button: event.button, key: modifiersIn(event).join('+'),
-    drawn: element?.localName === 'canvas', text: words.length < longestName ? words : '',
+    drawn: element?.localName === 'canvas', ...(control ? {} : plainTextOf(element)),
   });
+}
+
+/** @param {Element | null} element */
+const invitesClick = (element) => !!element && (getComputedStyle(element).cursor === 'pointer' || !!nearest(element, 'tr, li, [role=row]'));
+
+/** The words by which a procedure finds what is no control, and which it is of those that say the same. @param {Element | null} element */
+function plainTextOf(element) {
+  if (!element || element.matches('html, body')) return {};
+  const text = textOf(element, longestName);
+  if (!text || text.length >= longestName) return {};
+  const { items } = selectText(text.split(' (')[0]);
+  const twins = items.some(({ modal }) => modal) ? items.filter(({ modal }) => modal) : items;
+  const index = twins.findIndex(({ id }) => holds(element, entries.get(id ?? 0)?.element.deref() ?? null));
+  return index < 0 ? {} : { text, nth: twins.length > 1 ? index + 1 : 0 };
 }
 
 /** @param {MouseEvent} event a pointerup, or a drop */
 function noteRelease(event) {
   if (!pressed) return;
   const { clientX: x, clientY: y } = event;
-  const { control, element, gist, path } = pressed;
+  const { control, element, gist, path, isIdle } = pressed;
   const hit = elementAt(x, y);
   const drawn = element?.localName === 'canvas';
   const moved = Math.hypot(x - pressed.x, y - pressed.y) > dragSlack || (drawn && path.length > 4);
@@ -83,7 +98,7 @@ function noteRelease(event) {
     const onto = listedAround(hit, scene);
     tellGesture({ kind: 'drop', ...describeGesture(onto === control ? null : onto, scene), x, y, path: [...path, x, y], sure: event.type === 'drop' });
   }
-  awaitEffect(gist);
+  awaitEffect(gist, isIdle && !moved);
   restSoon();
 }
 

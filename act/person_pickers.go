@@ -19,9 +19,10 @@ const pickerWait = time.Second
 
 // pickers is what a Hand knows of the things that Chrome draws outside the page.
 type pickers struct {
-	open    *openPicker
-	count   int
-	suggest bool // the latest input would show a field's suggestions
+	open     *openPicker
+	count    int
+	suggest  bool // the latest input would show a field's suggestions
+	silences int  // how often in a row a frame has not said in time whether it has one
 
 	attended *attention // nil at rest
 	choosers chan chooser
@@ -128,6 +129,9 @@ func (h *Hand) findPicker(ctx context.Context, tab *chrome.Tab) {
 		asking.Go(func() { errs[i] = frame.Call(bounded, &found[i], "openPicker", h.suggest) })
 	}
 	asking.Wait()
+	if h.silences++; !errors.Is(errors.Join(errs...), context.DeadlineExceeded) {
+		h.silences = 0
+	}
 	for i, picker := range found {
 		if picker == nil {
 			continue
@@ -142,10 +146,13 @@ func (h *Hand) findPicker(ctx context.Context, tab *chrome.Tab) {
 		}
 		return
 	}
-	if !errors.Is(errors.Join(errs...), context.DeadlineExceeded) {
+	if h.silences == 0 {
 		h.open = nil
 	}
 }
+
+// MayHavePicker reports whether a busy page is worth asking again. One that hangs is not, since input waits meanwhile.
+func (h *Hand) MayHavePicker() bool { return h.silences > 0 && h.silences <= 5 }
 
 // closePopup sends only the key's press, which the popup takes. Its release would reach the page, and might close a modal.
 func closePopup(ctx context.Context, tab *chrome.Tab) {

@@ -92,7 +92,9 @@ func (r *recorder) follow(rec *recording, s *scribe) {
 			take(h)
 			rest = time.After(restAfter)
 		case <-rest:
-			s.write(transcript.Rest(), rec.scene())
+			if rec.callFrames("noteOpenPicker"); len(rec.heard) == 0 { // a busy page may still have had something to tell
+				s.write(transcript.Rest(), rec.scene())
+			}
 		case given := <-rec.stop:
 			bounded, cancel := context.WithTimeout(r.life, lastInputWait)
 			await(bounded, given)

@@ -230,6 +230,20 @@ func TestMenusDragsAndFramesByHand(t *testing.T) {
 	}
 }
 
+func TestAClickOnPlainTextIsAStepOnlyIfThePageAnswersIt(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, `<h1>Files</h1><p>Notes</p><p id=second>Notes</p><output></output><script>
+		const say = (text) => document.querySelector('output').append(text)
+		addEventListener('click', ({target}) => target.id ? say('opened') : setTimeout(say, 300, 'news'))</script>`)
+	s.run.Record(true)
+	s.handClicks("h1")
+	s.sees("document.querySelector('output').innerText == 'news'")
+	s.handClicks("#second")
+	if steps := s.shown(`Clicked "Notes"`); steps[0].Control.Nth != 2 {
+		t.Errorf("it is on %+v", steps[0].Control)
+	}
+}
+
 func TestARecordingBegunByTheCommandOutlastsAConnection(t *testing.T) {
 	t.Parallel()
 	s := onPage(t, roomy+`<button onclick="hit('go')">Go</button>`)

@@ -19,6 +19,7 @@ import (
 const (
 	maxQueuedInput = 1024            // past it, a controller's input is dropped
 	inputWait      = 2 * time.Second // for the page to take one input
+	filesWait      = 2 * time.Minute // for a controller's files to reach a Chrome on another machine
 
 	// pickerLag is how long after a press a picker is looked for again, since a script may open or close one by itself.
 	pickerLag = 400 * time.Millisecond
@@ -91,6 +92,7 @@ func (y *relay) do(job func(context.Context, *chrome.Tab), tab *chrome.Tab) {
 func (y *relay) findPicker(ctx context.Context, tab *chrome.Tab) {
 	if y.questions.now().Driver != consent.Agent {
 		y.popups.offer(y.hand.Picker(ctx, tab))
+		y.pressed = y.pressed || y.hand.MayHavePicker() && !tab.Navigating()
 	}
 }
 
@@ -147,6 +149,11 @@ func (y *relay) pass(ctx context.Context, tab *chrome.Tab, in watch.Input) {
 	case api.Back, api.Forward, api.Reload:
 		_ = y.tabs.Do(ctx, api.Step{Action: in.Type})
 	case "choose", "pick":
+		if in.Files != nil {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(y.life, filesWait)
+			defer cancel()
+		}
 		_ = y.hand.Pick(ctx, tab, in)
 	default:
 		if reply = y.hand.Move(ctx, tab, in); in.Action != "up" && in.Type != "text" {

@@ -35,7 +35,6 @@ type Picker struct {
 	Options []Option `json:"options,omitempty"` // those that can be chosen
 
 	// Folder is where a file picker's files are put. Its parent exists for as long as the run is open.
-	// It is "" if the run's Chrome could not read them.
 	Folder string `json:"-"`
 }
 

@@ -123,6 +123,9 @@ func (c recordCommand) close(ctx context.Context, a *app, who api.Caller) error 
 			fmt.Fprintf(a.stdout, "%s: %s\n", file[0], filepath.Join(head.Workspace, file[1]))
 		}
 	}
+	if c.GIF && closed.GIF == "" {
+		fmt.Fprintln(a.stderr, "There is no guide, since no step has a picture. The replay says why.")
+	}
 	for _, check := range closed.Checks {
 		if !check.OK {
 			fmt.Fprintf(a.stderr, "The video failed its check %q: %s\n", check.Name, check.Detail)

@@ -37,6 +37,7 @@ type Gesture struct {
 	Sure    bool      // a Key or a Drop that is known to have done something
 	Key     string    // a Key's name, or the modifiers held with a Press
 	Text    string    // a field's, or the words under a Press beside any control
+	Nth     int       // which of several such words, from 1
 	Options []string  // those chosen, or the names of Files
 
 	Step  Step  `json:"-"`

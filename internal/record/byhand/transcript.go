@@ -85,7 +85,7 @@ func upload(names []string) api.Step {
 
 func (t *Transcript) press(g Gesture) []Step {
 	if g.Control == nil && g.Text != "" && !g.Drawn {
-		g.Control = &journal.Control{Role: "text", Name: g.Text}
+		g.Control = &journal.Control{Role: "text", Name: g.Text, Nth: g.Nth}
 	}
 	if first := t.latest(); g.Second && g.Button == 0 && first.is(api.Click) && sameName(first.On.Control, g.Control) {
 		first.Input.Action, first.down = api.DoubleClick, true

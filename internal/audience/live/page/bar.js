@@ -51,7 +51,10 @@ export function controlBar(send) {
     const [title, text] = drivingWords(state);
     setText('driving-title', title);
     setText('driving-text', text);
-    if (began) focusKeyboard();
+    if (began) {
+      focusKeyboard();
+      scrollTo(0, 0); // On a phone, the card that they pressed lies under the picture.
+    }
     showStatus(...statusOf(state));
     nameTab(state.title || 'Live view', owns && (state.pause !== undefined || state.wants_control.length > 0));
   };

@@ -148,7 +148,8 @@ export function optionsPicker(send) {
     list.replaceChildren(...options.flatMap(itemsFor));
     const chosen = buttons()[Math.max(0, options.findIndex((option) => option.selected))];
     if (chosen) chosen.tabIndex = 0;
-    if (!suggests) chosen?.focus();
+    if (suggests) form.scrollIntoView({ block: 'nearest' }); // On a phone they are under the picture.
+    else chosen?.focus();
   };
 }
 

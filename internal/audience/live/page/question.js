@@ -2,7 +2,7 @@
 // The cards that say what the run waits for, and let its owner answer.
 import { byId, changeDetector, make } from './dom.js';
 import { factsOf } from './facts.js';
-import { toast } from './toast.js';
+import { endToast, toast } from './toast.js';
 
 /** @import { Pause, Send, State } from './protocol.js' */
 
@@ -51,6 +51,7 @@ export function questionCard(send) {
       card.show(state, pause);
       if (known) continue;
       cards.set(pause.id, card);
+      if (state.you === 'owner') endToast();
       byId('questions').append(card.form);
       if (hadAny) card.hold(readingMs);
       // The heading gets the focus, since a key that was on its way must not press Approve.

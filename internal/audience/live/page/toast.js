@@ -5,6 +5,11 @@ import { byId, make } from './dom.js';
 const toastMs = 6000;
 let timer = 0;
 
+/** Takes away a passing remark, which on a phone would lie over a card's buttons. */
+export function endToast() {
+  if (!byId('toast').childElementCount) byId('toast').hidden = true;
+}
+
 /**
  * @param {string} text
  * @param {{stays?: boolean}} [options]
