@@ -59,6 +59,13 @@ func (pl *player) step(ctx context.Context, s procedure.Step, after []procedure.
 			return api.ScriptAnswer{Answer: passed.Answer, Skipped: true}
 		}
 		return api.ScriptAnswer{Answer: answer}
+	case api.Click:
+		answer := pl.act(ctx, s, after)
+		if s.On && answer.Head.Error == api.NoSuchElement {
+			pl.say("Skipped, since it did not show.")
+			return api.ScriptAnswer{Answer: passed.Answer, Skipped: true}
+		}
+		return api.ScriptAnswer{Answer: answer}
 	default:
 		if s.Action != api.Wait || s.Value+s.Absent == "" {
 			return api.ScriptAnswer{Answer: pl.act(ctx, s, after)}

@@ -70,7 +70,7 @@ type Step struct {
 	User, PasswordEnv string        // sign_in
 	Scale             float64       // screenshot
 	Tab               int           // tab
-	On                bool          // blackout, and accept for a dialog
+	On                bool          // blackout, accept for a dialog, and if_shown for a click
 	Duration          time.Duration // sleep
 }
 

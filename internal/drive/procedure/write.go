@@ -122,8 +122,17 @@ func (w *writer) act(step journal.Step) {
 			w.argument("nth", strconv.Itoa(c.Nth))
 		}
 	}
+	if step.By != "" && in.Action == api.Click && step.Control != nil && putsAway.MatchString(step.Control.Name) {
+		w.text.WriteString("    if_shown: true\n")
+	}
 	w.argument("caption", in.Caption)
 }
+
+// putsAway matches the buttons of banners and welcomes, which a site shows once: the person who showed the job has used that up.
+var putsAway = regexp.MustCompile(`(?i)^(` +
+	`(close|dismiss|skip)( the| this)?( dialog| modal| banner| notice| notification| pop-?up| tour| intro)?|[×✕]|` +
+	`(ok,? )?got it|no,? thanks|not now|maybe later|(accept|allow|reject|decline)( all| (all |necessary |essential )?cookies)|` +
+	`schließen|alle (akzeptieren|ablehnen)|fermer|tout (accepter|refuser)|cerrar|(aceptar|rechazar) todas?|đóng|关闭|閉じる)[.!]?$`)
 
 func (w *writer) onControl(step journal.Step) {
 	in := step.Input
