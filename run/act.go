@@ -117,7 +117,8 @@ func (c *call) take(ctx context.Context, step api.Step) error {
 	if err := c.mayStep(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, pageWait)
+	whole := ctx
+	ctx, cancel := context.WithTimeout(whole, pageWait)
 	defer cancel()
 	if handled, err := c.repeat(ctx, step); handled {
 		return err
@@ -127,9 +128,12 @@ func (c *call) take(ctx context.Context, step api.Step) error {
 	}
 	if step.What != "" {
 		var err error
-		if step.Element, err = c.numberOf(ctx, step); err != nil {
+		if step.Element, err = c.numberOf(whole, step); err != nil {
 			return err
 		}
+		// The wait for the target has its own limit, and takes none of the step's time.
+		ctx, cancel = context.WithTimeout(whole, pageWait)
+		defer cancel()
 	}
 	tab, err := c.tabs.Need()
 	if err != nil {

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -22,13 +23,13 @@ func TestWhatApplicationsDrawIsListedOnceAndToldApart(t *testing.T) {
 		`checkbox "Select comment (Dora)" checked=false`, `Select comment | Dora`, `button "Approve (Comment; Dora)"`,
 		`button "a.txt"`, `button "b.txt"`, `menuitem "Theme"`, `menuitem "Autosave"`,
 		`button "Rope"`, `button "pencil (icon) (Rope)"`, `button "Tar"`, `button "pencil (icon) (Tar)"`,
-		`button "−"`, `textbox "Guests" = "2"`, `button "+"`, `button "First stop"`, `button "Second stop"`,
+		`button "− (decrease Guests)"`, `textbox "Guests" = "2"`, `button "+ (increase Guests)"`, `button "First stop"`, `button "Second stop"`,
 		`button "ed bold (icon)"`, `button "ed italic (icon)"`, `Owner Maya`, `textbox "berth"`, `Saving failed.`, `button "Why"`,
 	}
 	if diff := cmp.Diff(want, body(s.ok(s.open("/application")))); diff != "" {
 		t.Fatal(diff)
 	}
-	s.ok(s.act(s.click("pencil (icon) (Tar)"), s.click("+")))
+	s.ok(s.act(s.click("pencil (icon) (Tar)"), s.click("+ (increase Guests)")))
 	s.hit("edit tar")
 	s.hit("more")
 
@@ -36,6 +37,29 @@ func TestWhatApplicationsDrawIsListedOnceAndToldApart(t *testing.T) {
 	s.evaluate(`document.getElementById('reused').textContent = 'c.txt'`)
 	s.failed(s.act(stale), api.NoSuchElement)
 	s.failed(s.act(stale), api.NoSuchElement) // also once the new name has been read
+}
+
+func TestWhatComponentLibrariesDrawIsToldApart(t *testing.T) {
+	t.Parallel()
+	want := []string{
+		`checkbox "Toggle row (Finn)" checked=false`, `checkbox "Toggle row (Dora)" checked=false`, `Finn | Oslo`, `Dora | Lima`,
+		`button "Heron"`, `button "delete (icon) (Heron)"`, `button "Tern"`, `button "delete (icon) (Tern)"`,
+		`button "Rope"`, `button "cancel (icon)"`, `button "North"`, `button "South"`, `button "West"`,
+		`textbox "Guests" = "2"`, `button "chevron up (icon) (increase Guests)"`,
+		`textbox "Rooms" = "1"`, `button "chevron up (icon) (increase Rooms)"`, `textbox ""`, `textbox "(Code cell)"`,
+	}
+	s := newStage(t, nil)
+	if diff := cmp.Diff(want, body(s.ok(s.open("/libraries")))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestWhatOutwaitsAnApplicationThatIsSlowToStart(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, `Loading…`)
+	s.evaluate(fmt.Sprintf(`void setTimeout(() => { document.body.innerHTML = '<button onclick="hit(1)">Files</button>' }, %d)`, (whatWait + 2*recheck).Milliseconds()))
+	s.ok(s.act(api.Step{Action: api.Click, What: "Files"}))
+	s.hit("1")
 }
 
 func TestADialogsTitleIsNoButton(t *testing.T) {
@@ -49,7 +73,7 @@ func TestADialogsTitleIsNoButton(t *testing.T) {
 func TestAMessageThatCameAndWentIsToldOnce(t *testing.T) {
 	t.Parallel()
 	s := newStage(t, map[string]string{
-		"/": `<div id=o role=status></div><button onclick="o.textContent = 'Draft kept'; location = '/next'">Leave</button>
+		"/": `<div role=status><p id=o></p><input hidden></div><button onclick="o.textContent = 'Draft kept'; location = '/next'">Leave</button>
 			<script>addEventListener('flash', ({ detail }) => { o.textContent = detail; setTimeout(() => { o.textContent = ''; hit(detail) }, 300) })</script>`,
 		"/next": `Elsewhere`,
 	})

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -13,8 +12,10 @@ import (
 	"github.com/roombrowser/roombrowser/view"
 )
 
-// whatWait is how long an act waits for the target that it describes.
-const whatWait = 4 * time.Second
+const (
+	whatWait  = 4 * time.Second  // how long an act waits for the target that it describes
+	blankWait = 20 * time.Second // and before that, for an application to draw itself
+)
 
 // notYet wraps a failure that waiting may mend.
 type notYet struct{ error }
@@ -44,6 +45,7 @@ type search struct {
 	selector string // in place of the description. Only a procedure has one: it could test what a secret field holds.
 
 	timeout time.Duration
+	blank   time.Duration // how long the page may be blank, or growing, before the timeout starts
 	doubt   time.Duration // how long to hope for a control, if only plain text fits or several fit equally
 	patient bool          // a tie gets the whole timeout, since nobody is there to settle it
 }
@@ -51,9 +53,13 @@ type search struct {
 // locate waits for the one target that a search means. Without one, the choice says what came near.
 func (c *call) locate(ctx context.Context, s search) (choice view.Choice, err error) {
 	began := time.Now()
-	err = c.poll(ctx, s.timeout, func() (err error) {
+	drawn, longest := began, -1
+	err = c.poll(ctx, s.blank+s.timeout, func() (err error) {
 		if choice, err = c.choose(ctx, s); err != nil {
 			return err
+		}
+		if (choice.Blank || choice.PageLines > longest) && time.Since(began) < s.blank {
+			drawn, longest = time.Now(), choice.PageLines
 		}
 		control, _ := c.reader.Control(choice.Number)
 		isText := control.Role == "text" && !strings.HasPrefix(s.What, `text "`)
@@ -65,8 +71,11 @@ func (c *call) locate(ctx context.Context, s search) (choice view.Choice, err er
 		case choice.Number != 0 && !isText && (!choice.Disabled || !act.NeedsEnabled(s.Action)):
 			return nil
 		}
-		// At the end, the act itself says what is wrong with a target that cannot take it.
-		return cmp.Or[error](c.questions.pauseAt(isUnheard), notYet{}) // the target may depend on what is held
+		// The target may depend on what is held. At the end, the act itself says what is wrong with one that cannot take it.
+		if err := c.questions.pauseAt(isUnheard); err != nil || time.Since(drawn) >= s.timeout {
+			return err
+		}
+		return notYet{}
 	})
 	return choice, err
 }
@@ -101,10 +110,12 @@ func (c *call) choose(ctx context.Context, s search) (view.Choice, error) {
 
 // numberOf finds the target that a step describes. If there is none, the nearest go into the answer.
 func (c *call) numberOf(ctx context.Context, step api.Step) (int, error) {
-	if control := c.askedAbout(step); act.IsThere(ctx, control) {
+	bounded, cancel := context.WithTimeout(ctx, pageWait)
+	defer cancel()
+	if control := c.askedAbout(step); act.IsThere(bounded, control) {
 		return control.Number, nil
 	}
-	s := search{Query: view.Query{What: step.What, Action: step.Action}, timeout: whatWait}
+	s := search{Query: view.Query{What: step.What, Action: step.Action}, timeout: whatWait, blank: blankWait}
 	if c.index > 0 { // the page may still be on its way to what the agent foresaw
 		s.doubt = recheck
 	}
@@ -117,6 +128,8 @@ func (c *call) numberOf(ctx context.Context, step api.Step) (int, error) {
 	}
 	c.lines = append(c.lines, choice.Lines...)
 	switch {
+	case choice.Blank:
+		return 0, api.Errorf(api.NoSuchElement, "The page shows nothing yet, so that step did nothing. Repeat it, or reload.")
 	case choice.Tie:
 		return 0, api.Errorf(api.NoSuchElement, "Several targets fit what equally, so that step did nothing. They come first below: give one as element, or add words of its row to what.")
 	case len(choice.Lines) > 0:

@@ -38,12 +38,14 @@ function iconName(control, anyClass) {
     (part) => [part.localName === 'title' ? tidy(part.textContent ?? '') : attribute(part, 'aria-label')],
     (part) => [attribute(part, 'data-icon'), attribute(part, 'icon'), part.localName.endsWith('icon') ? attribute(part, 'name') : ''].map(iconWords),
     (part) => (part.localName === 'use' ? [attribute(part, 'href') || attribute(part, 'xlink:href')] : []).map((link) => iconWords(link.replace(/.*#/, ''))),
-    (part) => [...part.classList, attribute(part, 'data-testid')].filter((name) => !/^(octicon|anticon|glyphicon|codicon)$/.test(name)).map((name) => iconWords(unprefixed(name))),
+    (part) => [attribute(part, 'data-testid'), ...part.classList].filter((name) => !/^(octicon|anticon|glyphicon|codicon)$|-(fontSize|color)[A-Z]/.test(name)).map((name) => iconWords(unprefixed(name))),
     (part) => (part instanceof HTMLImageElement && !part.src.startsWith('data:') ? [iconWords(part.src.replace(/[?#].*/, '').replace(/.*\/|\.\w+$/g, ''))] : []),
     (part) => (part.localName === 'svg' ? [iconWords(attribute(part, 'id'))] : []),
   ];
   if (anyClass) {
     sources.push((part) => ['data-action', 'data-testid', 'name', 'id'].map((name) => attribute(part, name)).filter((name) => !/\d{3}|:/.test(name)).map(iconWords));
+    // Every dropdown of a toolbar has the same face, in a holder that says which it is.
+    sources.push((part) => (part === control && control.ariaExpanded && control.localName === 'span' && !control.previousElementSibling ? [iconWords(control.parentElement?.classList[0] ?? '')] : []));
     sources.push((part) => (part === control ? [ownClassWords(control)] : []));
     sources.push((part) => (part instanceof SVGElement && part.localName !== 'svg' ? [] : namingClasses(part).map(iconWords)));
   }

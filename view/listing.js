@@ -31,7 +31,7 @@ function listingOf(control, role, unseen) {
   const own = nameOf(control, role);
   const { row, words, holder } = placeOf(control, own);
   const state = stateOf(control, role);
-  const place = words.join('; ') || undefined;
+  const place = words.join('; ') || (role === 'button' && stepOf(control, own)) || (role === 'textbox' && !own && holderLabel(control)) || undefined;
   /** @type {Listing} */
   const listing = { id: register(control, role, own, row, unseen), role, own, holder, place, name: place ? `${own} (${place})`.trim() : own };
   if (fieldRoles.has(role)) describeField(control, listing, state);
@@ -77,7 +77,7 @@ function describeField(control, listing, state) {
     const options = [...field.options].filter((option) => !option.disabled && !option.hidden);
     /** Equal options are told apart by their groups. @param {HTMLOptionElement} option */
     const label = (option) => (option.parentNode instanceof HTMLOptGroupElement && options.some((other) => other !== option && other.label === option.label)
-      ? tidy(`${option.parentNode.label} ${option.label}`) : tidy(option.label));
+      ? tidy(`${option.parentNode.label} ${option.label}`) : tidy(option.label || option.value));
     listing.options = options.slice(0, mostOptions).map((option) => clip(label(option), 60));
     if (listing.value && field.selectedOptions.length === 1) listing.value = clip(label(field.selectedOptions[0]), longestValue);
     listing.optionCount = options.length;

@@ -5,7 +5,11 @@
 const containerRoles = /^(toolbar|tablist|tabpanel|menu|menubar|tree|grid|dialog|alertdialog|region|navigation|main)$/;
 
 /** The part of a tree's item that opens it, where a click on the item only selects it. @param {Element} element */
-const isTwisty = (element) => element.parentElement?.role === 'treeitem' && element.parentElement.ariaExpanded !== null && classSays(element, /switcher|twist|toggle|expand/);
+const isTwisty = (element) => element.parentElement?.role === 'treeitem' && element.parentElement.ariaExpanded !== null && classSays(element, /switcher|twist|toggle|expand/)
+  && !classSays(element, /noop|leaf/);
+
+/** The edge by which a grid's column is made wider, of which every cell may have one. @param {Element} element @param {DOMRect} box */
+const isColumnEdge = (element, box) => box.width < 12 && !element.firstChild && !element.role && classSays(element, /resiz/i);
 
 /** The one field in the small box round an element. @param {Element} element */
 function fieldBeside(element) {
@@ -30,7 +34,8 @@ function madeItemsOf(list, pointer) {
   if (first.localName === 'li' || first.role === 'listitem') return items;
   const areAlike = first.classList.length > 0 && items.every((item) => isAlike(item, first));
   const isSorted = /sort|drag|list/i.test(`${list.id} ${attribute(list, 'class')}`);
-  return !first.matches('tr, td, tbody') && !pointer && (areAlike || isSorted) && boxOf(first).height === boxOf(items[1]).height ? items : [];
+  const areBare = items.length > 2 && items.every((item) => !item.classList.length) && boxOf(first).y < boxOf(items[1]).y;
+  return !first.matches('tr, td, tbody') && !pointer && (areAlike || isSorted || areBare) && boxOf(first).height === boxOf(items[1]).height ? items : [];
 }
 
 /** Whether an element is one of a list's items of which only one at a time is in the tab order, or has a role. @param {Element} element */
@@ -48,7 +53,7 @@ function isRowTool(element, box) {
   if (box.width > 48 || box.height > 48 || box.width < 6 || box.height < 6 || !element.parentElement || (element instanceof SVGElement && element.localName !== 'svg')) return false;
   const listens = hasHandler(element);
   if (!listens && !classSays(element, toolClass) && !(element.hasAttribute('title') && classSays(element, /icon|^fa|^bi/i))) return false;
-  if (hasWords(textOf(element, 2, 'svg')) || nearest(parentOf(element), 'button, label, summary, [role=button], [role^=menuitem], [role=combobox]')) return false;
+  if (hasWords(textOf(element, 2, 'svg')) || nearest(parentOf(element), `button, label, summary, [role^=menuitem], [role=combobox]${listens ? '' : ', [role=button]'}`)) return false;
   const row = nearest(parentOf(element), 'a[href], li, [role=tab], [role=treeitem], [role=option], tr') ?? listItemOf(element) ?? element.parentElement;
   // An icon that leads its row's words is their picture.
   return hasWords(textOf(row, 2)) && (listens || (row.localName !== 'a' && box.left > boxOf(row).x + boxOf(row).width / 2));
@@ -62,4 +67,14 @@ function isStepper(element, box) {
   const field = fieldBeside(element);
   // A dash between two words is no button.
   return hasHandler(element) || (field instanceof HTMLInputElement && /^-?[\d.,]+$/.test(field.value) && /[+＋]/.test(field.parentElement?.parentElement?.textContent ?? ''));
+}
+
+/** What a button with no words does to the number beside it, such as "increase Guests". @param {Element} control @param {string} name */
+function stepOf(control, name) {
+  const icon = name.endsWith('(icon)') ? `${name} ${spelled(attribute(control, 'class'))} ${attribute(control, 'data-testid')}` : '';
+  const isUp = /^[+＋]$/.test(name) || /\b(plus|up|inc(rease|rement)?)\b/i.test(icon);
+  if (!isUp && !/^[-−–－]$/.test(name) && !/\b(minus|down|dec(rease|rement)?)\b/i.test(icon)) return '';
+  const field = fieldBeside(control);
+  const isNumber = field instanceof HTMLInputElement && field.role !== 'combobox' && !field.readOnly && (roleOf(field) === 'spinbutton' || /^-?[\d.,]+$/.test(field.value));
+  return isNumber ? `${isUp ? 'increase' : 'decrease'} ${nameOf(field, 'spinbutton')}`.trim() : '';
 }

@@ -59,7 +59,7 @@ function noteMessages() {
 }
 
 /** @param {Element} box */
-const isBrief = (box) => box.isConnected && box !== document.body && !box.getElementsByTagName('*')[80] && !box.querySelector('input, textarea');
+const isBrief = (box) => box.isConnected && box !== document.body && !box.getElementsByTagName('*')[80] && ![...box.querySelectorAll('input, textarea')].some(isShown);
 
 /** A toast's title, text and holder all have its class. @param {Element} box */
 function outermostMessage(box) {

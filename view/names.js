@@ -2,6 +2,8 @@
 // A control's own name, before its row or column is added.
 
 const longestName = 120;
+/** An id that a library has counted out, and that says nothing. */
+const madeUpID = /^(:r\w+:|(el-id|mui|input|rc_select|mat-input)[-_\d]+|f_[\da-f-]{36})$/;
 const nestedLists = '[role=group], [role=menu], [role=listbox], [role=tooltip]';
 
 /** @param {string} text */
@@ -62,7 +64,7 @@ function fieldName(control, role) {
   const labelled = field !== control && field.hasAttribute('hidden') ? control.querySelector('input[role=combobox]') ?? field : field;
   // A code editor may end its field's label with where the cursor is.
   return labelOf(labelled).replace(/,? ?Cursor at row \d+$/, '') || formItemLabel(face) || (face.parentElement?.localName === 'td' ? beside : '') || tidy(placeholder ?? '') || hintOf(field) || beside
-    || (control.matches(codeEditors) ? 'Code editor' : tidy(spelled(attribute(field, 'name') || attribute(field, 'id'))))
+    || (control.matches(codeEditors) ? 'Code editor' : tidy(spelled(attribute(field, 'name') || attribute(field, 'id').replace(madeUpID, ''))))
     || tidy(face.querySelector(':scope > .default')?.textContent ?? '') || textOnLine(face) || headingAbove(control);
 }
 
@@ -121,6 +123,14 @@ function textBeside(element, after, onLine = false) {
       const isElsewhere = node instanceof Element ? (onLine ? !sharesLine(boxOf(node), boxOf(element)) : isRowAbove(node, element)) : onLine && level > 0;
       return text.length <= 50 && !isElsewhere ? text : '';
     }
+  }
+  return '';
+}
+
+/** The label of the box round an editor that has none of its own. @param {Element} editor */
+function holderLabel(editor) {
+  for (let above = parentOf(editor), level = 0; above && level < 8 && above.querySelectorAll(`${fields}, [contenteditable=true]`).length <= 1; above = parentOf(above), level++) {
+    if (above.ariaLabel) return clip(tidy(above.ariaLabel), longestContext);
   }
   return '';
 }

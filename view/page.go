@@ -1,6 +1,7 @@
 package view
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,7 +57,9 @@ func (p *Page) listed() (all []listed) {
 }
 
 // ownName is a control's name without its column and row.
-func (it item) ownName() string { return strings.TrimSuffix(it.Name, " ("+it.Place+")") }
+func (it item) ownName() string {
+	return strings.TrimSuffix(strings.TrimSuffix(it.Name, "("+it.Place+")"), " ")
+}
 
 // rowName is the name of a control's row, or its start.
 func (it item) rowName() string {
@@ -139,4 +142,12 @@ func (p *Page) Lines(numbers ...int) []string {
 		}
 	}
 	return lines
+}
+
+// splash matches all that an application says while it starts.
+var splash = regexp.MustCompile(`(?i)^(loading\b.{0,30}|.{1,40}(…|\.\.\.)|\(image: .*\))$`)
+
+// isBlank reports whether the page shows nothing, or only that it is starting.
+func (p *Page) isBlank() bool {
+	return !slices.ContainsFunc(p.items, func(it item) bool { return !splash.MatchString(it.Text) && it.Text != unreadMark })
 }

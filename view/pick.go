@@ -27,6 +27,9 @@ type Choice struct {
 	Nearest  []string // the role and name of those that came closest
 	Tie      bool     // they fit equally
 	Lines    []string // the lines of Nearest, for an answer
+
+	Blank     bool // the page has yet to draw anything
+	PageLines int  // how many it has, which grow while an application starts
 }
 
 func only(all []listed, fits func(listed) bool) []listed {
@@ -62,6 +65,17 @@ func butForCount(q Query, all []listed) []listed {
 	})
 }
 
+// wordless matches a listed control whose name is a sign, an icon or nothing.
+var wordless = regexp.MustCompile(` "(\PL?|.* \(icon\))"$`)
+
+// butForPlace lists the controls that what names without their row, as a procedure may have recorded an icon, or one of several twins.
+func butForPlace(q Query, all []listed) []listed {
+	if q.Nth == 0 && !wordless.MatchString(q.What) {
+		return nil
+	}
+	return only(all, func(l listed) bool { return l.Modal == all[0].Modal && l.Role+` "`+l.ownName()+`"` == q.What })
+}
+
 // Pick finds the control that q means. It never guesses.
 func (p *Page) Pick(q Query) Choice {
 	equals, nearest := p.fitting(q)
@@ -85,10 +99,16 @@ func (p *Page) fitting(q Query) (equals, nearest []listed) {
 			return equals, nil
 		}
 	}
-	equals, nearest = fittingAmong(q.What, all)
+	equals, nearest = fittingAmong(q.What, only(all, func(l listed) bool { return !onlyCounts(q.What, l) }))
 	if len(equals) == 0 && q.Action == api.Click { // "Search" is the button, not the box beside it
 		equals, _ = fittingAmong(q.What, only(nearest, func(l listed) bool { return l.Role != "textbox" }))
 		equals = only(equals, func(l listed) bool { return strings.EqualFold(l.Name, q.What) })
+	}
+	if len(equals) == 0 && q.Action == api.Click {
+		equals = buttonAmongFields(q.What, nearest)
+	}
+	if len(equals) == 0 {
+		equals = butForPlace(q, all)
 	}
 	if len(equals) == 0 && q.Nth == 0 {
 		equals = butForCount(q, all)
@@ -128,7 +148,7 @@ func (p *Page) choose(q Query, equals, nearest []listed) Choice {
 		return Choice{Number: one.number, Disabled: one.isDisabled()}
 	}
 	namesakes := only(nearest, func(l listed) bool { return spelt(l.ownName()) == spelt(q.What) })
-	choice := Choice{Tie: q.Nth == 0 && (len(equals) > 1 || len(namesakes) > 1 && q.What != "")}
+	choice := Choice{Blank: p.isBlank(), PageLines: len(p.items), Tie: q.Nth == 0 && (len(equals) > 1 || len(namesakes) > 1 && q.What != "")}
 	if len(equals) > 0 {
 		nearest = equals
 	}

@@ -14,7 +14,11 @@ const columnCache = new Map();
 /** First cells by row, likewise. @type {Map<Element, string>} */
 const rowCache = new Map();
 
+/** A grid's rows by index, likewise. @type {Map<Element, Map<number, Element[]>>} */
+const groupCache = new Map();
+
 function forgetTables() {
+  groupCache.clear();
   columnCache.clear();
   rowCache.clear();
 }
@@ -88,6 +92,16 @@ function firstCellOf(row) {
   return shared;
 }
 
+/** A grid draws the pinned columns of a row apart from the others, under the same index. @param {Element} row */
+function wholeRowOf(row) {
+  const index = Number(row.ariaRowIndex);
+  const grid = index && row.parentElement?.role === 'rowgroup' ? row.closest(tables) : null;
+  if (!grid) return [row];
+  let groups = groupCache.get(grid);
+  if (!groups) groupCache.set(grid, groups = Map.groupBy(grid.querySelectorAll('[role=row]'), (part) => Number(part.ariaRowIndex)));
+  return groups.get(index)?.filter((part) => part.closest(tables) === grid) ?? [row];
+}
+
 /** The first and last few of the rows that a row is among. @param {Element} row */
 function sampleOf(row) {
   const all = row.parentElement?.children ?? [];
@@ -129,11 +143,18 @@ function firstTextOf(item, control) {
   if (heading) return clip(textOf(heading, longestContext), longestContext);
   const texts = textsOf(item, control);
   const first = texts.next().value ?? '';
+  if (!first) return leadingButtonOf(item, control);
   // What every item starts with, such as "From", names none.
   const others = [item.previousElementSibling, item.nextElementSibling].filter((other) => isAlike(other, item));
   const isShared = first && others.length > 0 && others.every((other) => other?.textContent?.includes(first) && textsOf(other, control).next().value === first);
   const second = isShared ? texts.next().value ?? '' : '';
   return clip(second && !others.every((other) => other?.textContent?.includes(second)) ? `${first} ${second}` : first, longestContext);
+}
+
+/** The words of an item that is one wide button, with tools beside it. @param {Element} item @param {Element} control */
+function leadingButtonOf(item, control) {
+  const button = item.localName === 'li' ? item.querySelector('button, [role=button]') : null;
+  return button && button !== control && button.closest('li') === control.closest('li') && boxOf(button).width > boxOf(item).width / 2 ? clip(textOf(button, longestContext), longestContext) : '';
 }
 
 /** The texts at the start of an item that belong to no button. @param {Element} item @param {Element} control */
@@ -154,9 +175,9 @@ function* textsOf(item, control) {
 function placeOf(control, name) {
   const cell = nearest(control, cells);
   const tableRow = cell?.closest(rows);
-  if (cell && tableRow && tableRow.childElementCount > 1 && ((cell.childElementCount === 1 && control.parentNode === cell) || !cell.querySelector('table, h1, h2, p + p'))) {
+  if (cell && tableRow && (tableRow.childElementCount > 1 || wholeRowOf(tableRow).length > 1) && ((cell.childElementCount === 1 && control.parentNode === cell) || !cell.querySelector('table, h1, h2, p + p'))) {
     const isHeader = isHeaderRow(tableRow);
-    const row = isHeader ? '' : rowCache.get(tableRow) ?? firstCellOf(tableRow);
+    const row = isHeader ? '' : rowCache.get(tableRow) ?? (wholeRowOf(tableRow).map(firstCellOf).find(Boolean) || '');
     rowCache.set(tableRow, row);
     /** @param {string} word */
     const adds = (word) => word && word.replace(/\s*[:：*]+$/, '') !== clip(name, longestContext) && !(name.length > 20 && word.includes(name.slice(0, 20)));

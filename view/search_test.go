@@ -127,3 +127,36 @@ func TestRowsWithTheSameToolsListThemOnce(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAnIconRecordedWithoutItsPlaceIsStillFound(t *testing.T) {
+	page := numbered("http://shop.test/", 1, inRow(0, "button", "+", "increase Guests"), inRow(1, "button", "Delete", "Heron"),
+		inRow(1, "button", "pencil (icon)", "Heron"), inRow(2, "button", "pencil (icon)", "Tern"))
+	for q, want := range map[Query]int{
+		{What: `button "+"`}: 1, {What: "increase guests"}: 1, {What: `button "Delete"`}: 0,
+		{What: `button "pencil (icon)"`}: 0, {What: `button "pencil (icon)"`, Nth: 2}: 4,
+	} {
+		if got := page.Pick(q); got.Number != want {
+			t.Errorf("%+v picks %+v, want number %d", q, got, want)
+		}
+	}
+}
+
+func TestADialogsButtonGoesBeforeAFieldWithItsWord(t *testing.T) {
+	page := numbered("http://shop.test/", 1, item{Modal: 1, Role: "checkbox", Name: "Do not ask for rename on first save."},
+		item{Modal: 1, Role: "button", Name: "Rename and Save"}, item{Modal: 1, Role: "button", Name: "Close tab"}, item{Modal: 1, Role: "button", Name: "Close all"})
+	for what, want := range map[string]int{"Rename": 2, "Close": 0} {
+		if got := page.Pick(Query{What: what, Action: api.Click}); got.Number != want {
+			t.Errorf("%q picks %+v, want number %d", what, got, want)
+		}
+	}
+}
+
+func TestACountOfWhatWasDoneIsNotTheAction(t *testing.T) {
+	page := numbered("http://shop.test/", 1, inRow(1, "button", "Approve this comment", "Comment; Finn"), inRow(1, "link", "1 approved comment", "Post; Finn"),
+		inRow(2, "button", "Reply", "Comment; Dora"), inRow(2, "link", "1 approved comment", "Post; Dora"))
+	for what, want := range map[string]int{"Approve this comment Finn": 1, "Approve this comment Dora": 0, "approved comment Dora": 4} {
+		if got := page.Pick(Query{What: what, Action: api.Click}); got.Number != want {
+			t.Errorf("%q picks %+v, want number %d", what, got, want)
+		}
+	}
+}

@@ -86,6 +86,7 @@ class Walk {
       this.skipped++;
       return;
     }
+    if (isColumnEdge(element, box)) return;
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none') return;
@@ -94,9 +95,10 @@ class Walk {
       return;
     }
     const scope = this.scopeOf(element, box, style, { ...outer, zone });
-    const isBlock = !blockless.test(display) && !(tag === 'div' && this.isCellLining(element));
+    const isCell = display === 'table-cell' || (tag === 'div' && !!element.role && element.parentElement?.role === 'row' && element.matches(cells));
+    const isBlock = !isCell && !blockless.test(display) && !(tag === 'div' && this.isCellLining(element));
     if (isBlock || tag === 'br' || scope.modal !== outer.modal) this.endLine();
-    else if (display === 'table-cell') this.write(' | ', scope);
+    else if (isCell) this.write(' | ', scope);
     else if (display !== 'inline') this.write(' ', scope);
 
     const start = this.items.length;

@@ -55,3 +55,21 @@ func byOrdinal(what string, all []listed) []listed {
 	}
 	return twins[nth-1 : nth]
 }
+
+// buttonAmongFields is the one button of a dialog that starts with what, as "Rename and Save" does, if only fields come as near.
+func buttonAmongFields(what string, nearest []listed) []listed {
+	buttons := only(nearest, func(l listed) bool { return l.Role != "textbox" && l.Role != "checkbox" && l.Role != "radio" })
+	if len(buttons) != 1 || buttons[0].Modal == 0 || !strings.HasPrefix(spelt(buttons[0].Name), spelt(what)) {
+		return nil
+	}
+	return buttons
+}
+
+// onlyCounts reports whether a control counts what has been done, where what asks to do it: "1 approved comment" is not "approve comment".
+func onlyCounts(what string, l listed) bool {
+	if !badge.MatchString(l.Name) {
+		return false
+	}
+	verb, _, _ := strings.Cut(strings.TrimSpace(spelt(what)), " ")
+	return strings.Contains(spelt(l.ownName()), " "+strings.TrimSuffix(verb, "e")+"ed ")
+}
