@@ -197,7 +197,9 @@ func (q *query) score(e evidence, weights []float64) (fit, bool) {
 	}
 	rightKind := len(q.roles) == 0 || e.role || e.kindred || roleInName
 	whole := inName && q.isAllIn(e)
-	return fit{Match{e.index, min(score, 1)}, whole, whole && rightKind, e.spelt, worths}, true
+	// Every tool of a row has the row's words, so Reply is not "approve Dora" for standing beside an approval.
+	standsBy := slices.Contains(worths, worth[context]) && !slices.Contains(worths, worth[ownName]) && !e.role && !roleInName
+	return fit{Match{e.index, min(score, 1)}, whole, whole && rightKind && !standsBy, e.spelt, worths}, true
 }
 
 // enough lets one word of two fit, if it is the word itself or a synonym.
