@@ -176,6 +176,15 @@ func TestEveryAnswerIsInTheReplayAndNoDeclinedStepInAnythingToRepeat(t *testing.
 	}
 }
 
+func TestAProceduresClosingCaptionIsTheResult(t *testing.T) {
+	f := opened(t, shade(250))
+	f.add(click, shade(200), framed(40))
+	f.add(journal.Step{Kind: journal.Note, Line: "It has been sent"}, shade(200))
+	g, err := ReadGuide(filepath.Join(f.workspace, f.write(Options{}).Replay))
+	check(t, err)
+	same(t, []any{2, "It has been sent"}, []any{len(g.Steps), g.Steps[len(g.Steps)-1].Caption})
+}
+
 func TestSavingMarkdownAgainLeavesNoPictureOfADroppedStep(t *testing.T) {
 	f, out := opened(t, shade(250)), t.TempDir()
 	f.add(click, shade(200), framed(40))

@@ -33,12 +33,12 @@ func wantRecords(t *testing.T, printed string) {
 }
 
 const demosGuide = `
-  1  Click "Marigold Bakery"
+  1  Click "Marigold Bakery (Customer; 1042)"
   2  Choose "Friendly" in "Tone"
   3  Type "Hello! This was due on 5 November." into "Message"
   4  Click "Send reminder"
   5  Click "Invoices"
-  6  Click "Northfield Cycles"
+  6  Click "Northfield Cycles (Customer; 1044)"
   7  Click "Send reminder"
   8  Done. The page now looks like this.
 `

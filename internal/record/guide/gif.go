@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"image/draw"
 	"io"
+	"strings"
 
 	"github.com/roombrowser/roombrowser/fonts"
 	"github.com/roombrowser/roombrowser/gifguide"
@@ -40,7 +41,7 @@ func (g Guide) WriteGIF(w io.Writer) error {
 		}
 		frames[i] = frame
 	}
-	if g.Start != "" && len(frames) > 0 && frames[0].Address == g.Start {
+	if g.Start != "" && len(frames) > 0 && strings.TrimSuffix(frames[0].Address, "/") == strings.TrimSuffix(g.Start, "/") {
 		frames[0].Address = "Start at " + g.Start
 	} else if g.Start != "" && len(frames) > 0 {
 		frames[0].Detail = "Start at " + g.Start + " · " + cmp.Or(frames[0].Detail, "It leads to this page.")

@@ -33,6 +33,7 @@ func Make(title string, steps []journal.Step, sight func(n int) Sight) Guide {
 		}
 	}
 	var result Step
+	var endsInNote bool
 	for _, s := range journal.Standing(steps) {
 		seen := sight(s.N)
 		m.tell(s, seen)
@@ -40,13 +41,14 @@ func Make(title string, steps []journal.Step, sight func(n int) Sight) Guide {
 			m.signIn(s.URL)
 		}
 		if s.Kind != journal.Pause && (seen.After != nil || s.Kind == journal.Act && actionOf(s) != api.Wait) {
-			result = Step{Caption: resultCaption, Address: s.URL, Picture: seen.After}
+			result, endsInNote = Step{Caption: resultCaption, Address: s.URL, Picture: seen.After}, s.Kind == journal.Note
 			if actionOf(s) == api.Wait {
 				result.Caption = cmp.Or(captionOf(s), resultCaption)
 			}
 		}
 	}
-	if result.Picture != nil {
+	// A procedure's closing caption on a plain page is the result already.
+	if last := m.latest().Picture; result.Picture != nil && (last == nil || last.ID != result.Picture.ID || !endsInNote) {
 		m.add(result)
 	}
 	return m.Guide

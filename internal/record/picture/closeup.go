@@ -108,13 +108,13 @@ func isFlat(img *image.RGBA, cell image.Rectangle, side int) bool {
 
 func middle(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
 
-// join draws a dotted line from a control to its closer view.
+// join draws a dotted line from a control to its closer view, which passes behind text.
 func join(img *image.RGBA, control, view image.Rectangle) {
-	const spacing = 7
+	const spacing = 9
 	from, way := middle(control), middle(view).Sub(middle(control))
 	dots := max(1, int(math.Hypot(float64(way.X), float64(way.Y))/spacing))
 	for i := range dots {
-		if p := from.Add(way.Mul(i).Div(dots)); !p.In(control.Inset(-2 * stroke)) {
+		if p := from.Add(way.Mul(i).Div(dots)); !p.In(control.Inset(-2*stroke)) && isFlat(img, image.Rectangle{Min: p, Max: p}.Inset(-3).Intersect(img.Rect), 1) {
 			dot := Rounded{image.Rectangle{Min: p, Max: p}.Inset(-2), 2}
 			dot.band(img, solid, 0.5, white)
 			dot.band(img, solid, -0.5, closeUpEdge)
