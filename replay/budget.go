@@ -30,7 +30,7 @@ const (
 	tallest     = 8192
 	maxWorkers  = 4
 	imageMarkup = 200 // bytes round a picture's data, generously
-	sample      = 12  // pictures that tell whether a grade has a chance
+	sample      = 4   // the fewest pictures that tell whether a grade has a chance
 )
 
 // A slot names a picture: a step's own, or its result.
@@ -90,7 +90,8 @@ func (c *choice) take(order []slot, g grade, room int, allOrNone bool) (all bool
 	for batch := range slices.Chunk(order, min(runtime.GOMAXPROCS(0), maxWorkers)) {
 		for _, s := range develop(c.steps, batch, g) {
 			spent += s.cost()
-			hopeless := len(made) >= sample && float64(spent)/float64(len(made)+1)*float64(len(order)) > 1.15*float64(room)
+			seen := float64(len(made) + 1) // the more there are, the better they tell of the rest
+			hopeless := seen >= sample && float64(spent)/seen*float64(len(order)) > (1+1.5/seen)*float64(room)
 			switch {
 			case allOrNone && (hopeless || spent > room):
 				return false
