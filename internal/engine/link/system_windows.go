@@ -28,7 +28,16 @@ func listen(home.Home) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	return winio.ListenPipe(pipeName(os.Getpid()), &winio.PipeConfig{SecurityDescriptor: "D:P(A;;GA;;;" + user.User.Sid.String() + ")"})
+	name := pipeName(os.Getpid())
+	listener, err := winio.ListenPipe(name, &winio.PipeConfig{SecurityDescriptor: "D:P(A;;GA;;;" + user.User.Sid.String() + ")"})
+	if err != nil {
+		return nil, err
+	}
+	// The listener holds the name with an instance that nobody serves. Windows lets no client have it; Wine gives it to the first.
+	if unserved, err := os.OpenFile(name, os.O_RDWR, 0); err == nil {
+		_ = unserved.Close()
+	}
+	return listener, nil
 }
 
 func pipeName(pid int) string { return fmt.Sprintf(`\\.\pipe\roombrowser-engine-%d`, pid) }
