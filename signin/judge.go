@@ -53,7 +53,7 @@ type page struct {
 
 var (
 	titleParts    = regexp.MustCompile(`\s[-–—/]\s|[|·•»:：｜]`)
-	signInAddress = regexp.MustCompile(`(?i)(^|[/_.=#-])(log[_-]?[io]n|sign[_-]?[io]n|sso|saml2?|oauth2?|oidc|openid-connect|auth|authn|authorize|cas|idp|adfs|sessions?/new)($|[/_.?&;-])`)
+	signInAddress = regexp.MustCompile(`(?i)(^|[/_.=#-])(log[_-]?[io]n|sign[_-]?[io]n|sso|saml2?|oauth2?|oidc|openid-connect|auth|authn|authorize|cas|idp|adfs|sessions?/new)($|[/_.?&;#-])`)
 )
 
 func readPage(facts Facts) page {
@@ -148,8 +148,8 @@ func (p page) looksLikeStep() bool {
 		}
 	}
 	switch {
-	case p.announced:
-		return p.TextLength <= bareText || p.addressed || p.controls.Has("provider")
+	case p.announced: // an article about logins has such a title and address too, and no way in
+		return p.TextLength <= bareText || p.addressed && scan(p.Buttons...).Has("signin", "onward") || p.controls.Has("provider")
 	case p.manages:
 		return false
 	case p.secondStep:

@@ -73,17 +73,19 @@ func TestCertain(t *testing.T) {
 
 func TestLooksLike(t *testing.T) {
 	check(t, LooksLike, map[string]example{
-		"the name first":       {title: "Sign in", fields: "text Email", buttons: "Next"},
-		"told by its address":  {path: "/u/login/identifier", headings: "Welcome", fields: "email Email address", submit: "Continue"},
-		"told by its button":   {fields: "email Work email", submit: "Send login link"},
-		"passing through":      {title: "Sign in"},
-		"posting an assertion": {path: "/saml/sso?id=1"},
-		"redirecting":          {path: "/oauth2/authorize", title: "Redirecting…", links: "Click here"},
-		"providers only":       {headings: "Welcome to Acme", buttons: "Continue with Acme ID, Continue with SSO"},
-		"choosing an account":  {headings: "Choose an account", buttons: "ann@example.com, Use another account"},
-		"waiting for a phone":  {headings: "2-Step Verification", links: "Try another way"},
-		"Japanese":             {title: "Acmeにサインイン", fields: "email メール", buttons: "次へ"},
-		"German":               {title: "Bei Ihrem Konto anmelden", fields: "email E-Mail", buttons: "Weiter"},
+		"the name first":            {title: "Sign in", fields: "text Email", buttons: "Next"},
+		"told by its address":       {path: "/u/login/identifier", headings: "Welcome", fields: "email Email address", submit: "Continue"},
+		"told by its address's end": {path: "/login", headings: "Welcome", fields: "email Email address", submit: "Continue"},
+		"told by its button":        {fields: "email Work email", submit: "Send login link"},
+		"passing through":           {title: "Sign in"},
+		"posting an assertion":      {path: "/saml/sso?id=1"},
+		"redirecting":               {path: "/oauth2/authorize", title: "Redirecting…", links: "Click here"},
+		"a button in small print":   {path: "/login", title: "Sign in", buttons: "Continue", text: 900},
+		"providers only":            {headings: "Welcome to Acme", buttons: "Continue with Acme ID, Continue with SSO"},
+		"choosing an account":       {headings: "Choose an account", buttons: "ann@example.com, Use another account"},
+		"waiting for a phone":       {headings: "2-Step Verification", links: "Try another way"},
+		"Japanese":                  {title: "Acmeにサインイン", fields: "email メール", buttons: "次へ"},
+		"German":                    {title: "Bei Ihrem Konto anmelden", fields: "email E-Mail", buttons: "Weiter"},
 	})
 }
 
@@ -115,6 +117,8 @@ func TestNo(t *testing.T) {
 		"a promotion code":          {title: "Cart", fields: "text Promo code", submit: "Apply"},
 		"a history":                 {title: "Login history", buttons: "Next"},
 		"an article":                {path: "/help/login", title: "How to sign in", text: 300},
+		"an article named so":       {path: "/wiki/Single_sign-on", title: "Single sign-on", fields: "search Search", buttons: "Search", links: "Log in", text: 900},
+		"a manual's page":           {path: "/docs/login", title: "Login", headings: "Login", links: "Home, Next", text: 700},
 		"a ticket":                  {title: "Login fails on Safari · Issue 4", headings: "Login fails on Safari", text: 300, buttons: "Comment"},
 		"a consent page":            {path: "/login/oauth/authorize", headings: "Authorize Reports?", buttons: "Authorize, Cancel"},
 		"after signing in":          {path: "/callback", headings: "Login successful"},

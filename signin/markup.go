@@ -11,7 +11,7 @@ type markup struct {
 }
 
 var (
-	signInMarkup = regexp.MustCompile(`log[ _-]?[io]n|sign[ _-]?[io]n|(^|[^a-z])(auth|authenticate|authentication|authori[sz]e|sessions?|sso)($|[^a-z])|security_check|` +
+	signInMarkup = regexp.MustCompile(`log[ _-]?[io]n|sign[ _-]?[io]n|(^|[^a-z])(auth|authenticate|authentication|authori[sz]e|sessions?|sso)($|[^a-z])|security_check|lock[ _-]?screen|` +
 		`connexion|identification|einlog|inlog|zalog|logowanie|prihlas|giris|acceso|vhod|denglu|dangnhap`)
 	joinMarkup = regexp.MustCompile(`regist(er($|[^e])|r|o)|sign[ _-]?up|(^|[^a-z])(reg|join)($|[^a-z]|form|now|btn|button|user|submit)|(form|btn|do|user)reg($|[^a-z])|enrol|` +
 		`(create|new|add)[ _-]?(an[ _-]?)?(account|customer|member)|(create|add)[ _-]?user|(account|user|member)s?[ _/-]?(create|add)|inscri|cadastr|rejestr|kayit|zhuce|dangky|` +

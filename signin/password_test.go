@@ -42,6 +42,7 @@ func TestAFormAloneIsASignIn(t *testing.T) {
 		"with its password hidden":      {markup: "login.php", fields: "text u, text p", buttons: "Submit", hiddenPassword: true},
 		"sign-up as its first button":   {fields: "text email, password pw", buttons: "Register, Login", links: "Forgot password"},
 		"with terms":                    {fields: "text user, password pass", buttons: "Login", boxes: "agree", lines: "I agree to the terms"},
+		"a locked screen":               {markup: "lockscreen-credentials", fields: "password p"},
 		"with a passcode":               {fields: "text member, password p:Passcode", buttons: "Go"},
 		"a card and a PIN":              {fields: "text n:Library card, password pin:PIN", buttons: "Log in"},
 		"beside a sign-up, in one form": {fields: "text email, password pass, button Sign in, text name, text email2, password p1, password p2", buttons: "Register"},
