@@ -3,6 +3,7 @@ package chrome
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -23,12 +24,16 @@ func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
 // That holds only for an unscaled picture from a Chrome with our flags.
 func (t *Tab) ScreenshotsOverlap() bool { return t.setup.Device.Density == 1 && !t.browser.Attached() }
 
-// BeginScreenshot is Screenshot in two halves. Unless ScreenshotsOverlap, finish is nil.
+// BeginScreenshot is Screenshot in two halves. Unless ScreenshotsOverlap, and while the page is zoomed, finish is nil.
 func (t *Tab) BeginScreenshot() (finish func(context.Context) ([]byte, error)) {
 	if !t.ScreenshotsOverlap() {
 		return nil
 	}
 	t.capturing.RLock()
+	if t.isZoomed() {
+		t.capturing.RUnlock()
+		return nil
+	}
 	reply := Start(t.session, page.CaptureScreenshot, plainPicture())
 	return func(ctx context.Context) ([]byte, error) {
 		defer t.capturing.RUnlock()
@@ -67,9 +72,72 @@ func (t *Tab) scaled(ctx context.Context, params page.CaptureScreenshotParams, s
 func (t *Tab) Capture(ctx context.Context, params page.CaptureScreenshotParams) ([]byte, error) {
 	t.capturing.Lock()
 	defer t.capturing.Unlock()
-	if params.Clip != nil {
-		defer t.suspendScreencast()()
+	if err := t.awaitUnzoomed(ctx); err != nil {
+		return nil, err
 	}
-	shot, err := Do(ctx, t, page.CaptureScreenshot, params)
-	return shot.Data, err
+	if params.Clip == nil {
+		shot, err := Do(ctx, t, page.CaptureScreenshot, params)
+		return shot.Data, err
+	}
+	resume, document := t.suspendScreencast(), t.Now().Document
+	reply := Start(t.session, page.CaptureScreenshot, params)
+	var shot page.CaptureScreenshotResult
+	err := t.Await(ctx, reply, &shot)
+	if err == nil || Refused(err) {
+		resume()
+		return shot.Data, err
+	}
+	t.update(func() { t.zoomed = true })
+	go func() {
+		t.outlast(reply, document)
+		t.emulate(t.session)
+		resume()
+		t.update(func() { t.zoomed = false })
+	}()
+	return nil, err
+}
+
+// isZoomed reports whether Chrome may still be zooming the page for a capture with a clip, which its caller has given up.
+// Another capture would take that zoom for the page's own and put it back for good, and every mask would lie beside its secret.
+func (t *Tab) isZoomed() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.zoomed
+}
+
+func (t *Tab) awaitUnzoomed(ctx context.Context) error {
+	for {
+		state, changed := t.State()
+		switch {
+		case state.Ended:
+			return ErrGone
+		case state.Blocked:
+			return ErrBlocked
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case !t.isZoomed():
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// outlast waits for the end of a capture. Chrome may never answer one whose document has gone, or whose window is not drawn.
+func (t *Tab) outlast(reply *Reply, document int) {
+	const longest = 20 * time.Second // unless the page is blocked
+	for {
+		state, changed := t.State()
+		if state.Document != document {
+			return
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), longest)
+		woken, _ := reply.waitUnless(ctx, nil, changed)
+		late := ctx.Err() != nil
+		if cancel(); !woken && (!late || !state.Blocked) {
+			return
+		}
+	}
 }

@@ -37,7 +37,8 @@ type Tab struct {
 	statuses  map[cdp.LoaderID]int
 	traffic   traffic
 	cast      screencast
-	downloads int // begun and not yet handed over
+	zoomed    bool // see isZoomed
+	downloads int  // begun and not yet handed over
 }
 
 // State is what is known about a tab without asking its page.
