@@ -43,3 +43,14 @@ func TestACardNamesTheRowsTheChoiceAndTheRequest(t *testing.T) {
 	}
 	s.sent("POST", 0)
 }
+
+func TestAnEditOutlastsTheTabsOfItsDialog(t *testing.T) {
+	s := onPage(t, `<div role=dialog><input aria-label=Label><a href=#sharing>Sharing</a><button onclick="fetch('/config', {method: 'PUT'})">Save</button></div>`)
+	save := s.click("Save")
+	s.ok(s.act(s.typing("Label", "Photos")))
+	s.ok(s.act(s.click("Sharing")))
+	s.paused(s.act(save), api.Irreversible)
+	if edits := s.asked("").Edits; !slices.Equal(edits, []watch.Edit{{Name: "Label", To: "Photos"}}) {
+		t.Errorf("the card shows %+v", edits)
+	}
+}

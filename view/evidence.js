@@ -91,10 +91,10 @@ function shownValue(field) {
 
 /** A dialog that opens again, and the next route of an application, are about another record. @param {Element | null} dialog */
 function noteFirstValues(dialog) {
-  if (firstValuesAt !== location.href) firstValues.clear();
+  const moved = firstValuesAt !== location.href; // as it also does for the tabs of a dialog that stays open
   firstValuesAt = location.href;
   for (const [field, first] of firstValues) {
-    if (!field.isConnected || (first.dialog && !isShown(first.dialog))) firstValues.delete(field);
+    if (!field.isConnected || (first.dialog ? !isShown(first.dialog) : moved)) firstValues.delete(field);
   }
   for (const field of /** @type {HTMLInputElement[]} */ ([...(dialog ?? document).querySelectorAll(editables)].slice(0, 10 * mostFields))) {
     if (!firstValues.has(field) && roleOf(field) !== 'button' && (dialog || isShown(field))) firstValues.set(field, { value: shownValue(field), dialog });

@@ -69,8 +69,11 @@ const questionWords = 12
 // A "Yes" says nothing without its question, nor an "Apply" without its choice.
 func (s Step) wording() string {
 	c := s.Control
-	if s.Action == api.Press && s.runsCode() { // a cell is named after what it holds
-		return map[bool]string{true: "a line in a terminal", false: "a key in an editor of code"}[c.isTerminal()]
+	switch byKey := s.Action == api.Press && s.runsCode(); {
+	case byKey && c.isTerminal():
+		return "a line in a terminal"
+	case byKey, s.Action == api.Click && s.runsOnClick() && c.Code && s.Socket: // a cell is named after what it holds
+		return "what an editor of code holds"
 	}
 	text := plainWords(c.Name, maxProse)
 	if text == "" {
