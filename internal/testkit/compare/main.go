@@ -50,7 +50,9 @@ func compare(runs, rounds int, only string) error {
 				return fmt.Errorf("%s: %w", t.name, err)
 			}
 			for f := range got {
-				results[i][f] = append(results[i][f], median(got[f]))
+				if len(got[f]) > 0 {
+					results[i][f] = append(results[i][f], median(got[f]))
+				}
 			}
 		}
 	}
@@ -73,7 +75,11 @@ func table(tools []tool, results []samples) string {
 	for f, title := range titles {
 		text.WriteString("\n| " + title + " |")
 		for _, result := range results {
-			fmt.Fprintf(&text, " %.0f |", median(result[f]))
+			if len(result[f]) == 0 {
+				text.WriteString(" failed |")
+			} else {
+				fmt.Fprintf(&text, " %.0f |", median(result[f]))
+			}
 		}
 	}
 	return text.String() + "\n"

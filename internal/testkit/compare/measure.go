@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log"
 	"os"
 	"time"
 )
@@ -69,9 +70,16 @@ func measure(ctx context.Context, t tool, origin string, rounds int) (got sample
 		got[stepBytes] = append(got[stepBytes], all)
 	}
 
+	if err != nil {
+		return got, err
+	}
 	opening, title := sheet(0, 5000)
 	step(opening, title)
 	ms, bytes := step(t.read, title)
+	if err != nil { // on a slow machine a tool may give up on so large a page, and its other figures still hold
+		log.Printf("%s did not view the large table: %v", t.name, err)
+		return got, ctx.Err()
+	}
 	got[bigView], got[bigViewBytes] = []float64{ms}, []float64{bytes}
-	return got, err
+	return got, nil
 }
