@@ -55,9 +55,11 @@ func TestChromeLeavesTheFocusWithThePersonsWork(t *testing.T) {
 	eventually(t, "the window manager's start", func() bool { return len(property(screen.Root, "_NET_WORKAREA")) > 0 })
 	work := must(xproto.NewWindowId(x))
 	xproto.CreateWindow(x, 0, work, screen.Root, 0, 0, 300, 200, 0, xproto.WindowClassInputOutput, 0, 0, nil)
-	xproto.MapWindow(x, work)
 	atWork := func() bool { return slices.Contains(property(screen.Root, "_NET_ACTIVE_WINDOW"), uint32(work)) }
-	eventually(t, "the focus at work", atWork)
+	eventually(t, "the focus at work", func() bool {
+		xproto.MapWindow(x, work) // Openbox can miss a request that comes while it starts
+		return atWork()
+	})
 
 	loads := make(chan string, 16)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

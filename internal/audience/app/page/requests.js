@@ -16,7 +16,7 @@ export async function postFiles(_files) {
 
 /**
  * @param {string} [_revoke]
- * @returns {Promise<undefined>} nothing: the App's key is good for one run, and permissions are the member's
+ * @returns {Promise<{permissions?: import('./permissions.js').Permission[], reason?: string} | undefined>} nothing: the App's key is good for one run, and permissions are the member's
  */
 export async function fetchPermissions(_revoke) {
   return undefined;
