@@ -27,6 +27,9 @@ func TestPage(t *testing.T) {
 		"prompts":  promptsAreAnsweredByKeyboard,
 		"question": questionsAreAnswered,
 		"outage":   pageReconnectsUntilTheRunEnds,
+		"reply":    replyOutlastsAnOutageAndIsSentOnce,
+		"bearings": ownerStopsAndKeepsTheirBearings,
+		"member":   memberIsToldAndKeepsTheirKey,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := scene{newTheatre(t), browser}

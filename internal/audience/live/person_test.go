@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	cdplog "github.com/chromedp/cdproto/log"
@@ -41,8 +42,9 @@ func PeoplesChrome(t *testing.T) *chrome.Browser {
 
 // A Person uses the live view's own page with real input. An exception or a breach of its policy fails the test.
 type Person struct {
-	t   *testing.T
-	tab *chrome.Tab
+	t     *testing.T
+	tab   *chrome.Tab
+	stamp float64 // the time that input bears, if not the present
 }
 
 // Visit opens a link in a new tab.
@@ -61,7 +63,7 @@ func Visit(t *testing.T, browser *chrome.Browser, screen chrome.Device, link str
 			t.Error(e.Entry.Text)
 		}
 	}))
-	p := &Person{t, tab}
+	p := &Person{t: t, tab: tab}
 	p.do("Runtime.enable", nil)
 	p.do("Log.enable", nil)
 	p.do("Page.navigate", object{"url": link})
@@ -70,6 +72,9 @@ func Visit(t *testing.T, browser *chrome.Browser, screen chrome.Device, link str
 
 func (p *Person) do(method string, params object) {
 	p.t.Helper()
+	if p.stamp != 0 {
+		params["timestamp"] = p.stamp
+	}
 	if err := p.tab.Session().Call(p.t.Context(), method, params, nil); err != nil {
 		p.t.Fatal(err)
 	}
@@ -116,12 +121,39 @@ func (p *Person) onFrame(x, y float64) (at point) {
 // Press clicks or taps the button with that label, once it is on screen with nothing over it.
 func (p *Person) Press(label string) {
 	p.t.Helper()
-	var at point
+	p.click(p.button(label))
+}
+
+// PressTwice is a double click or tap. Both halves bear one time, so that a busy machine cannot part them.
+func (p *Person) PressTwice(label string) {
+	p.t.Helper()
+	at := p.button(label)
+	p.stamp = float64(time.Now().UnixMilli()) / 1000
+	p.click(at)
+	p.click(at)
+	p.stamp = 0
+}
+
+func (p *Person) button(label string) (at point) {
+	p.t.Helper()
 	p.await(fmt.Sprintf(`[...document.querySelectorAll('button:enabled')].filter(b => !document.body.ariaBusy && (b.ariaLabel ?? b.innerText) == %q).map(b => {
 		const r = b.getBoundingClientRect(), X = r.x + r.width / 2, Y = r.y + r.height / 2;
 		return b.contains(document.elementFromPoint(X, Y)) && {X, Y};
 	}).find(Boolean)`, label), &at)
-	p.click(at)
+	return at
+}
+
+// ChooseFile answers the browser's own file chooser.
+func (p *Person) ChooseFile(path string) {
+	p.t.Helper()
+	field := must(cdp.Call(p.t.Context(), p.tab.Session(), runtime.Evaluate, runtime.EvaluateParams{Expression: "document.querySelector('[type=file]')"}))
+	p.do("DOM.setFileInputFiles", object{"objectId": field.Result.ObjectID, "files": []string{path}})
+}
+
+// Paste puts text in at the focus.
+func (p *Person) Paste(text string) {
+	p.t.Helper()
+	p.do("Input.insertText", object{"text": text})
 }
 
 // ClickFrame clicks or taps the run's page at its own x, y.
@@ -163,12 +195,12 @@ func (p *Person) Type(text string) {
 	}
 }
 
-// Key presses Enter, Escape, Tab or ArrowDown.
+// Key presses Backspace, Enter, Escape, Tab or ArrowDown.
 func (p *Person) Key(name string) {
 	p.t.Helper()
 	p.key(object{
 		"key": name, "code": name, "text": map[string]string{"Enter": "\r"}[name],
-		"windowsVirtualKeyCode": map[string]int{"Tab": 9, "Enter": 13, "Escape": 27, "ArrowDown": 40}[name],
+		"windowsVirtualKeyCode": map[string]int{"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "ArrowDown": 40}[name],
 	})
 }
 
