@@ -50,13 +50,6 @@ function chooseNative(handle, wanted) {
   return tie;
 }
 
-/** The native select whose popup is open, which no frame shows. */
-function openSelect() {
-  const select = focusedElement();
-  if (!(select instanceof HTMLSelectElement) || !select.matches(':open')) return null;
-  return { handle: targetOf(select).handle, options: [...select.options].slice(0, 2000).map(({ label }) => clip(tidy(label), longestName)) };
-}
-
 const dropdownOptions = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem], [class*=option i], [class*=dropdown i] :is(li, a, .item), [class*=select i] li, [class*=menu i] > .item';
 
 /** Options that showed before a dropdown was opened belong to something else. @type {Set<Element>} */

@@ -2,7 +2,6 @@ package act
 
 import (
 	"cmp"
-	"context"
 	"runtime"
 	"strings"
 	"unicode/utf8"
@@ -24,7 +23,7 @@ type Hand struct {
 }
 
 // Move sends one mouse, wheel, key or text message. Its reply is nil if there is nothing more to wait for.
-func (h *Hand) Move(ctx context.Context, tab *chrome.Tab, in watch.Input) *chrome.Reply {
+func (h *Hand) Move(tab *chrome.Tab, in watch.Input) *chrome.Reply {
 	h.noteInput(in)
 	device, scale := tab.Device(), cmp.Or(h.Scale, 1)
 	mouse := input.DispatchMouseEventParams{X: in.X * float64(device.Width) / scale, Y: in.Y * float64(device.Height) / scale, Modifiers: int64(in.Modifiers)}
@@ -59,10 +58,10 @@ func (h *Hand) Move(ctx context.Context, tab *chrome.Tab, in watch.Input) *chrom
 			h.carrying = beginCarrying(tab)
 		case h.carrying == nil || in.Action == "down":
 		case in.Action == "up" || h.carrying.tab != tab:
-			h.carrying.end(ctx, mouse)
+			h.carrying.end(mouse)
 			h.carrying = nil
 		default:
-			h.carrying.move(ctx, mouse)
+			h.carrying.move(mouse)
 			return nil
 		}
 	default:
@@ -72,11 +71,11 @@ func (h *Hand) Move(ctx context.Context, tab *chrome.Tab, in watch.Input) *chrom
 }
 
 // LetGo releases a button that is still held, away from every control, so that it clicks nothing. It forgets an open picker.
-func (h *Hand) LetGo(ctx context.Context, tab *chrome.Tab) {
+func (h *Hand) LetGo(tab *chrome.Tab) {
 	h.Rest()
 	h.open, h.suggest = nil, false
 	if h.held != "" {
-		h.Move(ctx, tab, watch.Input{Type: "mouse", Action: "up", Button: string(h.held), X: -1, Y: -1})
+		h.Move(tab, watch.Input{Type: "mouse", Action: "up", Button: string(h.held), X: -1, Y: -1})
 	}
 }
 

@@ -205,3 +205,18 @@ func (p *openPicker) give(ctx context.Context, tab *chrome.Tab, files *[]string)
 	}
 	return tab.SetFiles(ctx, p.chooser.session, dom.SetFileInputFilesParams{Files: *files, BackendNodeID: p.chooser.BackendNodeID})
 }
+
+// Options lists the options of the native select whose popup is open, if one is.
+func (h *Hand) Options(ctx context.Context, tab *chrome.Tab) (labels []string) {
+	if picker := h.Picker(ctx, tab); picker != nil && picker.Kind == watch.Dropdown {
+		for _, option := range picker.Options {
+			labels = append(labels, option.Label)
+		}
+	}
+	return labels
+}
+
+// Choose picks one of the Options, and closes the popup.
+func (h *Hand) Choose(ctx context.Context, tab *chrome.Tab, index int) error {
+	return h.Pick(ctx, tab, watch.Input{Type: "choose", Index: index})
+}

@@ -93,7 +93,7 @@ func (k *card) about(a *attempt, tab *chrome.Tab) *card {
 	if a.by != consent.Agent {
 		k.Control = a.by + ": " + cmp.Or(k.Control, "their input")
 	}
-	k.Values, k.Items, k.Edits = facts.Values(a.evidence), a.evidence.Control.Items, facts.Edits(a.evidence)
+	k.Values, k.Items, k.Edits = facts.Values(a.evidence), a.evidence.Control.Items(), facts.Edits(a.evidence)
 	if a.plan != nil && a.plan.Box != (picture.Box{}) {
 		box, width, height := a.plan.Box, float64(tab.Device().Width), float64(tab.Device().Height)
 		k.Box = &watch.Box{X: box.X / width, Y: box.Y / height, Width: box.Width / width, Height: box.Height / height}

@@ -56,8 +56,8 @@ func (y *relay) record(on bool) {
 // letGo leaves nothing of one controller's for the next.
 func (y *relay) letGo() {
 	y.popups.clear()
-	y.enqueue(func(ctx context.Context, tab *chrome.Tab) {
-		y.hand.LetGo(ctx, tab)
+	y.enqueue(func(_ context.Context, tab *chrome.Tab) {
+		y.hand.LetGo(tab)
 		y.popups.clear()
 	})
 }

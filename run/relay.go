@@ -156,7 +156,7 @@ func (y *relay) pass(ctx context.Context, tab *chrome.Tab, in watch.Input) {
 		}
 		_ = y.hand.Pick(ctx, tab, in)
 	default:
-		if reply = y.hand.Move(ctx, tab, in); in.Action != "up" && in.Type != "text" {
+		if reply = y.hand.Move(tab, in); in.Action != "up" && in.Type != "text" {
 			return
 		}
 	}

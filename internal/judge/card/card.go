@@ -27,7 +27,7 @@ func Values(s guard.Step) (values []watch.Value) {
 
 // Edits are the fields that have changed since the page loaded. The ticks that pick its items are none.
 func Edits(s guard.Step) (edits []watch.Edit) {
-	for _, edit := range s.Control.Edits {
+	for _, edit := range s.Control.Edits() {
 		shown := watch.Edit{Name: cmp.Or(edit.Name, edit.Key, "A field"), From: edit.From, To: edit.To, Secret: edit.Secret}
 		if !edit.Picks && !slices.Contains(edits, shown) { // a list's tools often stand both above and below it
 			edits = append(edits, shown)

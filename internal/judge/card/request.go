@@ -38,7 +38,7 @@ func Request(s guard.Step, r guard.Request) watch.Request {
 
 // secretKeys are the names in the markup of fields that are secret by their label or type.
 func secretKeys(c guard.Control) (keys []string) {
-	for _, edit := range c.Edits {
+	for _, edit := range c.Edits() {
 		if edit.Secret && edit.Key != "" {
 			keys = append(keys, edit.Key)
 		}

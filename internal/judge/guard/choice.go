@@ -14,7 +14,7 @@ func (c Control) chosenCommand() string {
 	if !readName(c.Name).is(generic, assent) {
 		return ""
 	}
-	for _, edit := range c.Edits {
+	for _, edit := range c.Edits() {
 		if strings.HasPrefix(edit.Type, "select") && beforeChoice(edit.To).Pause {
 			return edit.To
 		}
@@ -35,12 +35,12 @@ func (s Step) Saves() bool {
 // savesEdits reports whether an "Edit" ends a form that was filled in, and so does not open one.
 func (c Control) savesEdits() bool {
 	verb, _ := readProse(c.Name).verb()
-	return verb.Is(amends) && (c.Submits || c.Dialog != "") && slices.ContainsFunc(c.Edits, func(edit Edit) bool { return !edit.Picks })
+	return verb.Is(amends) && (c.Submits || c.Dialog != "") && slices.ContainsFunc(c.Edits(), func(edit Edit) bool { return !edit.Picks })
 }
 
 // changesRights reports whether an edit of the control's form is to a role, a key or a password.
 func (c Control) changesRights() bool {
-	return slices.ContainsFunc(c.Edits, func(edit Edit) bool {
+	return slices.ContainsFunc(c.Edits(), func(edit Edit) bool {
 		name := readProse(edit.Name + " " + strings.Join(strings.FieldsFunc(edit.Key, func(r rune) bool { return r == '_' || r == '-' }), " "))
 		isChoice := strings.HasPrefix(edit.Type, "select") || edit.Type == "checkbox" || edit.Type == "radio"
 		return edit.Secret || !edit.Picks && isChoice && (name.hits.Has(rights) || readProse(edit.To).hits.Has(rights))

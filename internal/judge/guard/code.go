@@ -58,5 +58,5 @@ func (s Step) savesBySocket() bool {
 		return false
 	}
 	hits := readProse(c.Name).hits
-	return len(c.Edits) > 0 && (c.Submits || c.Dialog != "") || hits.Has(commits) && !hits.Has(begins)
+	return len(c.Edits()) > 0 && (c.Submits || c.Dialog != "") || hits.Has(commits) && !hits.Has(begins)
 }

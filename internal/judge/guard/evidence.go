@@ -2,7 +2,11 @@
 // and again for each request that it sends.
 package guard
 
-import "github.com/roombrowser/roombrowser/internal/api"
+import (
+	"cmp"
+
+	"github.com/roombrowser/roombrowser/internal/api"
+)
 
 // Step is what is known about a step before its input.
 type Step struct {
@@ -41,9 +45,21 @@ type Control struct {
 	Staged bool     `json:"staged,omitempty"` // it is a list whose choice waits for a button
 	Code   bool     `json:"code,omitempty"`   // the page shows an editor of code
 	Signs  bool     `json:"signs,omitempty"`  // the page holds a token against forgery
-	Items  []string `json:"items,omitempty"`  // the text of the rows that it acts on: its own, else those that are selected
-	Edits  []Edit   `json:"edits,omitempty"`  // of its form or dialog, else of the page
+
+	*Subject // a pointer, since programs compare plans with ==
 }
+
+// Subject is what a control acts on.
+type Subject struct {
+	Rows   []string `json:"items,omitempty"`
+	Edited []Edit   `json:"edits,omitempty"`
+}
+
+// Items is the text of the rows that the control acts on: its own, else those that are selected.
+func (c Control) Items() []string { return cmp.Or(c.Subject, &Subject{}).Rows }
+
+// Edits are those of the control's form or dialog, else of the page.
+func (c Control) Edits() []Edit { return cmp.Or(c.Subject, &Subject{}).Edited }
 
 // Edit is a field that no longer holds what the page gave it. A secret one has no values.
 type Edit struct {

@@ -62,6 +62,9 @@ func (v Verdict) about(s Step, r *Request) Verdict {
 // quotation is the name of a record inside a control's name or a question.
 var quotation = regexp.MustCompile(`“[^”]*”|„[^“”]*[“”]|"[^"]*"|«[^»]*»|「[^」]*」|‘[^’]*’|\B'[^']*'\B|\S+[.@/]\w\S*`)
 
+// shortcut is the key that a menu names after an item.
+var shortcut = regexp.MustCompile(`\s+(Del|Entf|Suppr|F\d\d?|((Ctrl|Strg|Cmd|Alt|Shift)\s?\+\s?|[⌘⌥⇧⌃]\s?)+\S+|[⌫⌦])$`)
+
 // questionWords is how much of a dialog tells it from others.
 const questionWords = 12
 
@@ -75,7 +78,11 @@ func (s Step) wording() string {
 	case byKey, s.Action == api.Click && s.runsOnClick() && c.Code && s.Socket: // a cell is named after what it holds
 		return "what an editor of code holds"
 	}
-	text := plainWords(c.Name, maxProse)
+	name := c.Name
+	if c.Role == "menuitem" {
+		name = shortcut.ReplaceAllString(name, "")
+	}
+	text := plainWords(name, maxProse)
 	if text == "" {
 		text = plainWords(c.Hints, questionWords)
 	}

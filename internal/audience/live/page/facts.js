@@ -8,24 +8,26 @@ import { make } from './dom.js';
 /** @typedef {{method: string, route: string, query?: Value[], body?: Value[], cut?: boolean}} Sent */
 
 const shownAtFirst = 300;
+const fewFields = 4;
 
 /**
- * @param {Pause & {summary?: string, items?: string[], edits?: Edit[], requests?: Sent[]}} pause
+ * @param {Pause & {summary?: string, harm?: string, items?: string[], edits?: Edit[], requests?: Sent[]}} pause
  * @param {Dialog} [dialog]
  * @returns {HTMLElement[]}
  */
-export function factsOf({ summary, site, control, request, values = [], items = [], edits = [], requests = [] }, dialog) {
+export function factsOf({ summary, harm, site, control, request, values = [], items = [], edits = [], requests = [] }, dialog) {
   const ours = { Site: site, Step: control, 'Page says': dialog?.message, Request: request };
   const others = values.filter((value) => !edits.some((edit) => edit.name === value.name && edit.to === value.value));
   const fields = others.flatMap(({ name, value }) => row(name, ...readable(value)));
+  const folds = edits.length > 0 && others.length > fewFields && harm !== 'pay'; // an amount matters, changed or not
   return [
     make('p', { className: 'summary', dir: 'auto' }, summary ?? ''),
     make('dl', { className: 'facts' },
       ...Object.entries(ours).flatMap(([name, value]) => (value ? row(name, ...readable(value)) : [])),
       ...group('It concerns', items.map((item) => make('dd', { className: 'whole', dir: 'auto' }, item))),
       ...group('Changed', edits.flatMap((edit) => row(edit.name, ...changeOf(edit)))),
-      ...(edits.length ? [] : group('In the form', fields))),
-    ...(edits.length && fields.length ? [folded('The rest of the form', group('Unchanged', fields))] : []),
+      ...(folds ? [] : group('In the form', fields))),
+    ...(folds ? [folded('The rest of the form', group('Unchanged', fields))] : []),
     ...requests.map((sent) => folded(`What would be sent (${sent.method})`, rowsOf(sent))),
   ];
 }
