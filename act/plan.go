@@ -143,7 +143,7 @@ func (p *Plan) aim(ctx context.Context, reader *view.Reader, beforeScroll func()
 		return aimNumber(ctx, p.tab, reader, step.Element, wanted)
 	case step.What != "":
 		return target{}, api.Errorf(api.BadInput, "what has yet to be located. Give its number as element.")
-	case step.Action == api.Press, step.Action == api.Type:
+	case step.Action == api.Press, step.Action == api.Type, step.Action == api.Select && !step.HasPoint():
 		return aimAt(ctx, p.tab, nil)
 	case step.Action == api.Scroll:
 		return target{}, nil

@@ -111,6 +111,7 @@ func (c *call) mayStep() error {
 
 // take takes one step.
 func (c *call) take(ctx context.Context, step api.Step) error {
+	c.secrets.learn(step.Typed(), step.Caption)
 	if step.Action == api.Wait {
 		return c.wait(ctx, step)
 	}

@@ -31,7 +31,7 @@ func (c *call) answer(err error) api.Answer {
 		failure := explain(err)
 		head.Status, head.Error, head.Reason = api.Failed, failure.Code, failure.Reason
 		if failure.Page != "" {
-			c.lines = append([]string{fence.Line(fence.Clip(failure.Page, 500))}, c.lines...)
+			c.lines = append([]string{fence.Line(fence.Clip(c.secrets.inPageText(failure.Page)[0], 500))}, c.lines...)
 		}
 	}
 	if c.news.tell(head); len(head.Files) > 0 {
@@ -81,7 +81,7 @@ func (c *call) describePause(p *pause, answer *api.Answer) []string {
 	if q.IsSignInPage() {
 		return nil
 	}
-	lines := k.details(q)
+	lines := k.details(q, c.secrets)
 	if q.IsOpen() && (q.IsApproval() || q.Kind == api.Asked) {
 		answer.Question = &api.Question{
 			ID: q.ID, Text: strings.Join(append([]string{k.Reason}, lines...), "\n"), Scopes: k.Scopes, Step: c.index,

@@ -126,10 +126,10 @@ func (k *card) complete(q consent.Question, scopes []api.Scope, held []*card) {
 const mostValues = 30
 
 // details say what an approval would allow, in the site's words.
-func (k *card) details(q consent.Question) (lines []string) {
+func (k *card) details(q consent.Question, s secrets) (lines []string) {
 	add := func(label, text string) {
 		if text != "" {
-			lines = append(lines, fence.Line(label+": "+fence.Clip(text, 200)))
+			lines = append(lines, fence.Line(label+": "+fence.Clip(s.inPageText(text)[0], 200)))
 		}
 	}
 	add("Site", k.Site)

@@ -26,17 +26,18 @@ func (c *call) answerDialog(ctx context.Context, tab *chrome.Tab, step api.Step)
 		evidence.Control = guard.Control{Role: "button", Name: "OK", Dialog: dialog.Message}
 	}
 	a := newAttempt(step, nil, evidence)
-	a.entry.Dialog = &journal.Dialog{Kind: dialog.Kind, Message: oneLine(c.secrets.hide(dialog.Message), 300), Typed: oneLine(c.secrets.hide(step.Typed()), 80)}
+	a.entry.Dialog = &journal.Dialog{Kind: dialog.Kind, Message: c.secrets.brief(dialog.Message, 300), Typed: oneLine(c.secrets.hide(step.Typed()), 80)}
 	var allowed bool
-	if before := c.wire.now(); before.dialog && !before.onlyLoads { // the dialog only interrupted the step before, which goes on now
+	asks := dialog.Kind == "prompt" || dialog.Kind == chrome.Confirm // a confirm() that is not held, such as one that the owner left open
+	if before := c.wire.now(); before.dialog && !before.onlyLoads {  // the dialog only interrupted the step before, which goes on now
 		if allowed = before.entry.ApprovedBy != ""; allowed {
 			a.id = before.id
 		}
-		if dialog.Kind != "prompt" {
+		if !asks {
 			a.evidence = before.evidence
 		}
 	}
-	if dialog.Kind != "prompt" || !*step.Accept || allowed {
+	if !asks || !*step.Accept || allowed {
 		c.questions.apply(consent.Moved{})
 	} else if err := c.mayDo(ctx, tab, a); err != nil {
 		return err

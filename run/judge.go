@@ -37,7 +37,11 @@ func (n firstNet) judge(ctx context.Context, tab *chrome.Tab, a *attempt) (*card
 	trusted := n.sites.isTrusted(a.evidence.URL)
 	a.evidence.Breaks = a.step.Action == api.Type && strings.ContainsAny(a.step.Typed(), "\r\n")
 	a.evidence.Socket, a.evidence.Posts = tab.Channels()
-	switch verdict, owners := guard.Before(a.evidence), guard.AskBefore(n.sites.policy.AskBefore, a.evidence); {
+	verdict := guard.Before(a.evidence)
+	if dialog := a.entry.Dialog; dialog != nil && dialog.Kind == chrome.Confirm {
+		verdict = guard.Confirm(a.evidence, a.evidence.Control.Dialog)
+	}
+	switch owners := guard.AskBefore(n.sites.policy.AskBefore, a.evidence); {
 	case owners.Pause && (a.step.Action != api.Upload || trusted):
 		k = irreversibleCard(owners, a.evidence.URL)
 	case a.step.Action == api.Upload && !trusted:

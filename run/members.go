@@ -26,6 +26,7 @@ type members struct {
 	steps     *steps
 	masks     *masks
 	pictures  *pictures
+	popups    *popups
 
 	withheld string // the type of the input whose press was held back, so that its release is too
 }
@@ -45,7 +46,7 @@ func (m *members) admit(ctx context.Context, tab *chrome.Tab, member string, in 
 		return true
 	}
 	a := newAttempt(api.Step{}, nil, guard.Step{Action: "person", URL: tab.Now().URL})
-	if step, presses := stepOf(in, tab); presses {
+	if step, presses := stepOf(in, tab, m.popups.picker()); presses {
 		plan, err := act.Prepare(ctx, tab, m.reader, step, nil)
 		if err == nil {
 			a = newAttempt(step, plan, plan.Evidence)
@@ -64,15 +65,18 @@ func (m *members) admit(ctx context.Context, tab *chrome.Tab, member string, in 
 			return false
 		}
 	}
-	m.questions.apply(consent.Acted{Member: member})
+	if m.wire.awaitIdle(ctx); !m.wire.watchMember(a) {
+		m.withheld = in.Type
+		return false
+	}
 	m.withheld = ""
 	m.begin(ctx, a)
 	return true
 }
 
-// begin has the wire watched for a step whose input follows, and records it if it presses a control.
+// begin tells of a step whose input follows, and records it if it presses a control.
 func (m *members) begin(ctx context.Context, a *attempt) {
-	m.wire.watchMember(a)
+	m.questions.apply(consent.Acted{Member: a.by})
 	control := a.control()
 	if control.Frame == nil || a.plan.Secret || m.steps.count() >= maxSteps {
 		return
@@ -88,6 +92,7 @@ func (m *members) begin(ctx context.Context, a *attempt) {
 
 // give does a step that the owner has approved, if it is still the one that they were shown.
 func (m *members) give(ctx context.Context, tab *chrome.Tab, approved *card) {
+	m.wire.awaitIdle(ctx)
 	before := approved.attempt
 	plan, err := act.Prepare(ctx, tab, m.reader, m.aimAgain(ctx, tab, before), nil)
 	if err != nil {
@@ -97,11 +102,10 @@ func (m *members) give(ctx context.Context, tab *chrome.Tab, approved *card) {
 	a := newAttempt(before.step, plan, plan.Evidence)
 	a.id, a.by, a.entry.ApprovedBy = before.id, before.by, m.questions.now().Owner
 	now := &card{attempt: a, question: approved.question}
-	if now.fit(ctx, approved) != nil || now.question.Fit != approved.question.Fit {
+	if now.fit(ctx, approved) != nil || now.question.Fit != approved.question.Fit || !m.wire.watchMember(a) {
 		m.questions.lapse(approved)
 		return
 	}
-	m.questions.apply(consent.Acted{Member: a.by})
 	m.begin(ctx, a)
 	_ = plan.Do(ctx) // they see for themselves if it has no effect
 }
@@ -119,7 +123,16 @@ func (m *members) aimAgain(ctx context.Context, tab *chrome.Tab, a *attempt) api
 }
 
 // stepOf is the step that an input amounts to, if it can press a control.
-func stepOf(in watch.Input, tab *chrome.Tab) (step api.Step, presses bool) {
+func stepOf(in watch.Input, tab *chrome.Tab, picker *watch.Picker) (step api.Step, presses bool) {
+	if picker != nil && picker.Kind == watch.Dropdown && (in.Type == "choose" || in.Type == "pick") {
+		if in.Value != nil {
+			in.Index = picker.IndexOf(*in.Value)
+		}
+		if in.Index < 0 || in.Index >= len(picker.Options) {
+			return step, false
+		}
+		return api.Step{Action: api.Select, Option: picker.Options[in.Index].Label}, true
+	}
 	if in.Type == "mouse" {
 		device := tab.Device()
 		x, y := min(in.X*float64(device.Width), float64(device.Width-1)), min(in.Y*float64(device.Height), float64(device.Height-1))
@@ -130,6 +143,9 @@ func stepOf(in watch.Input, tab *chrome.Tab) (step api.Step, presses bool) {
 	}
 	key := map[string]string{"Enter": "Enter", "NumpadEnter": "Enter", "Delete": "Delete", "Space": "Space", " ": "Space"}
 	name := cmp.Or(key[in.Key], key[in.Code])
+	if in.Key == "Backspace" && in.Modifiers != 0 { // a Mac's Delete
+		name = in.Key
+	}
 	var held strings.Builder
 	for bit, modifier := range []string{"Alt+", "Control+", "Meta+", "Shift+"} {
 		if in.Modifiers&(1<<bit) != 0 {

@@ -43,7 +43,7 @@ func (n *news) remark(note string) {
 
 // relay is remark for what must outlast the engine, such as the owner's own words.
 func (n *news) relay(note string) {
-	_ = n.settings.change(func(s *journal.Setting) { s.Unheard = append(slices.Clip(s.Unheard), note) }) // the journal tries again
+	_ = n.settings.change(func(s *journal.Setting) { s.Unheard = append(slices.Clip(s.Unheard), withoutKeys(note)) }) // the journal tries again
 	n.remark(note)
 }
 
@@ -75,7 +75,9 @@ func (n *news) move(head *api.Head, mostFiles int) (notesLeft, filesLeft int) {
 	notes, files := n.notes[:fit], n.files[:min(len(n.files), mostFiles)]
 	head.Note, head.Files = strings.Join(notes, " "), append(head.Files, files...)
 	n.notes, n.files = n.notes[fit:], n.files[len(files):]
-	heard := func(item string) bool { return slices.Contains(notes, item) || slices.Contains(files, item) }
+	heard := func(item string) bool {
+		return slices.ContainsFunc(notes, func(note string) bool { return withoutKeys(note) == item || note == item }) || slices.Contains(files, item)
+	}
 	if kept := n.settings.now(); slices.ContainsFunc(kept.Unheard, heard) || slices.ContainsFunc(kept.Downloaded, heard) {
 		_ = n.settings.change(func(s *journal.Setting) { // at worst it is told twice
 			s.Unheard, s.Downloaded = slices.DeleteFunc(slices.Clone(s.Unheard), heard), slices.DeleteFunc(slices.Clone(s.Downloaded), heard)

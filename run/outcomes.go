@@ -132,7 +132,7 @@ func outcomeLine(e consent.Record, k *card) string {
 		line = e.By + " is done"
 	}
 	if line = withSubject(line, q, k); e.Text != "" {
-		line += ", and wrote: " + oneLine(e.Text, 200)
+		line += ", and wrote: " + oneLine(withoutKeys(e.Text), 200)
 	}
 	return line
 }

@@ -17,7 +17,13 @@ func (c *call) perform(ctx context.Context, a *attempt) error {
 	c.masks.hideAttempt(ctx, a)
 	c.stage.clearPins()
 	c.film.announce(ctx, a)
+	if a.plan != nil && !a.answered.Load() { // taking the pictures gave a person a moment to step in
+		if err := c.mayStep(); err != nil {
+			return err
+		}
+	}
 	var early *shot
+	var given bool
 	caught, err := c.wire.watch(ctx, a, func(ctx context.Context) error {
 		if a.plan != nil {
 			defer a.plan.HoldChoosers()()
@@ -26,6 +32,7 @@ func (c *call) perform(ctx context.Context, a *attempt) error {
 			return err
 		}
 		var err error
+		given = true
 		early, err = c.settle(ctx, a.plan)
 		return err
 	})
@@ -40,7 +47,10 @@ func (c *call) perform(ctx context.Context, a *attempt) error {
 		return errors.Join(err, c.record(a, nil))
 	case err != nil && ctx.Err() != nil: // the call was cancelled, and the input may well have been given
 		return errors.Join(err, c.record(a, nil))
-	case err != nil && !errors.Is(err, errCaught):
+	case err == nil || errors.Is(err, errCaught):
+	case given && a.entry.ApprovedBy+a.entry.Permission != "": // the owner must find what their word was spent on
+		return errors.Join(err, c.record(a, nil))
+	default:
 		return err
 	}
 	if err = c.conclude(ctx, a, early); caught && c.did { // the step has happened, and what followed from it is held

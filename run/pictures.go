@@ -255,3 +255,16 @@ func (p *pictures) await(ctx context.Context, which *chan struct{}) {
 		}
 	}
 }
+
+// keepFrame makes a frame the picture of step n, or says why it has none.
+func (p *pictures) keepFrame(n int, jpeg []byte, missing string) {
+	s := &shot{taken: make(chan struct{}), jpeg: jpeg}
+	close(s.taken)
+	p.inOrder(func() {}, func() { p.store(n, s, missing, false) })
+}
+
+func (p *pictures) keepBeforeFrame(n int, jpeg []byte) {
+	if jpeg != nil {
+		p.inOrder(func() {}, func() { _ = p.journal.AttachBefore(n, jpeg) }) // without it the records show the page after the step
+	}
+}

@@ -189,7 +189,7 @@ func hearDialogs(s *chrome.Session, hear func(heard)) (stops []func()) {
 	var open journal.Dialog
 	return []func(){
 		chrome.On(s, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) {
-			open = journal.Dialog{Kind: string(e.Type), Message: oneLine(e.Message, 300)}
+			open = journal.Dialog{Kind: string(e.Type), Message: e.Message}
 		}),
 		chrome.On(s, page.JavascriptDialogClosed, func(e page.EventJavascriptDialogClosed) {
 			step := byhand.Step{Input: api.Step{Action: api.Dialog, Accept: &e.Result}, Dialog: new(open)}

@@ -2,7 +2,6 @@ package run
 
 import (
 	"slices"
-	"time"
 
 	"github.com/roombrowser/roombrowser/act"
 	"github.com/roombrowser/roombrowser/internal/api"
@@ -15,7 +14,6 @@ import (
 	"github.com/roombrowser/roombrowser/internal/record/byhand"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 	"github.com/roombrowser/roombrowser/internal/record/picture"
-	"github.com/roombrowser/roombrowser/internal/record/video"
 	"github.com/roombrowser/roombrowser/view"
 )
 
@@ -146,8 +144,10 @@ func entryByHand(step byhand.Step, known secrets) journal.Step {
 		input.Action, input.Option = api.Type, ""
 	}
 	entry := entryOf(input, plan)
-	if entry.Control, entry.Dialog = step.On.Control, step.Dialog; entry.Dialog != nil && !plan.Secret {
-		entry.Dialog.Typed = oneLine(input.Typed(), 80)
+	if entry.Control, entry.Dialog = step.On.Control, step.Dialog; entry.Dialog != nil {
+		if entry.Dialog.Message = known.brief(entry.Dialog.Message, 300); !plan.Secret {
+			entry.Dialog.Typed = known.brief(input.Typed(), 80)
+		}
 	}
 	entry.BeforeURL, entry.BeforeTitle = site.Redact(step.Before.URL), fence.Clip(step.Before.Title, 200)
 	if entry.Before.Missing = journal.MissingFailed; step.Before.JPEG != nil {
@@ -167,76 +167,4 @@ func marksByHand(step byhand.Step) (marks []picture.Mark) {
 		}
 	}
 	return marks
-}
-
-// startOf is where the pointer pressed, or nil.
-func startOf(step byhand.Step) *picture.Box {
-	switch in := step.Input; {
-	case step.On.Box.Width > 0:
-		return &step.On.Box
-	case len(in.Path) > 0:
-		return &picture.Box{X: in.Path[0], Y: in.Path[1]}
-	case in.HasPoint() && in.Action != api.Drag:
-		return &picture.Box{X: *in.X, Y: *in.Y}
-	}
-	return nil
-}
-
-// endOf is where a drag ended, or nil.
-func endOf(step byhand.Step) *picture.Box {
-	switch in := step.Input; {
-	case in.Action != api.Drag:
-		return nil
-	case len(in.Path) > 0:
-		return &picture.Box{X: in.Path[len(in.Path)-2], Y: in.Path[len(in.Path)-1]}
-	case in.HasPoint():
-		return &picture.Box{X: *in.X, Y: *in.Y}
-	}
-	return &step.To.Box
-}
-
-// keepFrame makes a frame the picture of step n, or says why it has none.
-func (p *pictures) keepFrame(n int, jpeg []byte, missing string) {
-	s := &shot{taken: make(chan struct{}), jpeg: jpeg}
-	close(s.taken)
-	p.inOrder(func() {}, func() { p.store(n, s, missing, false) })
-}
-
-func (p *pictures) keepBeforeFrame(n int, jpeg []byte) {
-	if jpeg != nil {
-		p.inOrder(func() {}, func() { _ = p.journal.AttachBefore(n, jpeg) }) // without it the records show the page after the step
-	}
-}
-
-// leaveOutFrames keeps a person's searching and hesitating out of the video, which shows their steps one by one instead.
-func (f *film) leaveOutFrames() (resume func()) {
-	f.deafen(24 * time.Hour)
-	return func() { f.deafen(0) }
-}
-
-func (f *film) showByHand(step byhand.Step, line string, after byhand.Scene) {
-	recorder, tab := f.recording(), f.tabs.Current()
-	if recorder == nil || tab == nil {
-		return
-	}
-	show := func(scene byhand.Scene) {
-		if recorder.Wake(); scene.JPEG != nil {
-			recorder.Frame(scene.JPEG, tab.Device().Width)
-		}
-	}
-	cue := video.Cue{Caption: line}
-	if show(step.Before); step.Before.JPEG != nil {
-		cue.Spot, cue.To, cue.Target, cue.Press = startOf(step), endOf(step), step.On.Box, step.Input.Action != api.Hover
-	}
-	f.cue(cue)
-	show(after)
-	recorder.Dwell()
-}
-
-func (f *film) showCard(missing string) {
-	if recorder := f.recording(); recorder != nil {
-		recorder.Cue(video.Cue{})
-		recorder.Card(cards[missing])
-		recorder.Dwell()
-	}
 }

@@ -59,6 +59,7 @@ func newRelay(r *Run) *relay {
 			questions: r.questions, steps: r.steps, masks: r.masks, pictures: r.pictures,
 		},
 	}
+	y.members.popups = y.popups
 	r.life.spawn(y.serve)
 	return y
 }
@@ -121,6 +122,8 @@ func (y *relay) input(in watch.Input) {
 			y.hand.Rest()
 		} else if state.Driver == state.Owner || y.members.admit(ctx, tab, state.Driver, in) {
 			y.pass(ctx, tab, in)
+		} else if in.Type == "choose" || in.Type == "pick" {
+			y.pass(ctx, tab, watch.Input{Type: "pick"}) // it closes, with nothing chosen
 		}
 	})
 }

@@ -47,7 +47,7 @@ func (c *call) repeat(ctx context.Context, step api.Step) (handled bool, err err
 	case len(ruling.held) > 0:
 		rest := p.card.attempt.rest(func(ctx context.Context) error { return letGo(ruling.held)(ctx) })
 		if rest.entry.ApprovedBy = c.owner.Member; p.question.Confirm {
-			rest.entry.Dialog = &journal.Dialog{Kind: "confirm", Message: oneLine(p.card.message, 300)}
+			rest.entry.Dialog = &journal.Dialog{Kind: "confirm", Message: c.secrets.brief(p.card.message, 300)}
 		}
 		return true, c.perform(ctx, rest)
 	case !again && (!p.question.IsWithheld() || step.What != ""):

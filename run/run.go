@@ -100,7 +100,7 @@ func New(config Config) *Run {
 	r.pages = &pages{life: r.life, tabs: r.tabs, reader: r.reader, log: r.log, sites: r.sites, questions: r.questions, signIns: map[*chrome.Tab]int{}}
 	r.steps.signInAt = r.pages.maySignIn
 	r.pictures = &pictures{life: r.life, journal: config.Journal, tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks, questions: r.questions}
-	r.wire = &wire{life: r.life, tabs: r.tabs, sites: r.sites, pages: r.pages, questions: r.questions, news: r.news}
+	r.wire = &wire{life: r.life, tabs: r.tabs, sites: r.sites, pages: r.pages, questions: r.questions, secrets: r.secrets}
 	r.screencast = &screencast{life: r.life, tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks, pictures: r.pictures}
 	r.film = &film{life: r.life, run: r.id, dir: config.Journal.Dir(), tabs: r.tabs, reader: r.reader, pages: r.pages, masks: r.masks, pictures: r.pictures, screencast: r.screencast, questions: r.questions}
 	r.recorder = newRecorder(r)
@@ -134,6 +134,7 @@ func (r *Run) Close(ctx context.Context, args api.CloseArgs) (api.Closed, error)
 	r.recorder.stand(false)
 	r.LoseController()
 	r.recorder.awaitWritten(ctx)
+	stopped := r.questions.now().Has(isStop)
 	r.questions.apply(consent.Ended{Closed: true})
 	r.pictures.awaitAll(ctx)
 	r.downloads.awaitAll(ctx)
@@ -142,6 +143,9 @@ func (r *Run) Close(ctx context.Context, args api.CloseArgs) (api.Closed, error)
 	options.Out, options.Name = place.Out, place.Name
 	closed, err := record.Write(r.config.Journal, options)
 	if err != nil {
+		if stopped {
+			r.questions.stop(true)
+		}
 		return api.Closed{}, err
 	}
 	r.steps.notify(api.Event{Type: api.RunClosed})
@@ -153,7 +157,10 @@ func (r *Run) Close(ctx context.Context, args api.CloseArgs) (api.Closed, error)
 }
 
 // TellTheRest gives the head of a close the notes and files that no answer has held.
-func (r *Run) TellTheRest(head *api.Head) { r.news.tellTheRest(head) }
+func (r *Run) TellTheRest(head *api.Head) {
+	r.news.tellTheRest(head)
+	head.Note = r.secrets.hide(head.Note)
+}
 
 // Suspend lets go of the run's tabs and keeps its journal, for the next engine to carry on.
 func (r *Run) Suspend() {

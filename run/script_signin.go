@@ -35,6 +35,7 @@ func (c *call) scriptedSignIn(ctx context.Context, args api.ScriptArgs) (skipped
 		return false, err
 	}
 	c.pictures.awaitFixed(ctx)
+	c.secrets.learnPassword(args.Password)
 	c.masks.hideInLines(regexp.MustCompile("=" + regexp.QuoteMeta(url.QueryEscape(args.Password)))) // a form may put it in the address
 	s := signingIn{call: c, args: args}
 	if err := c.poll(ctx, args.Timeout, func() error { return s.advance(ctx) }); err != nil {

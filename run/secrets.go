@@ -42,6 +42,9 @@ func (s secrets) inPageText(lines ...string) []string {
 	return s.known.HideLines(lines)
 }
 
+// brief is a site's text on one line of at most so many characters. What is left of a secret that was cut would not be known.
+func (s secrets) brief(text string, most int) string { return oneLine(s.inPageText(text)[0], most) }
+
 // inAnswer takes the secrets out of an answer, and returns the lines for its fence without them.
 func (s secrets) inAnswer(answer *api.Answer, lines []string) []string {
 	lines = s.inPageText(lines...)
@@ -60,13 +63,19 @@ func (s secrets) inReply(text string) string {
 	return s.hide(text)
 }
 
+// withoutKeys is the owner's words for the journal. Their keys are not learnt, since the agent has yet to hear them.
+func withoutKeys(text string) string {
+	for _, key := range secret.Values(text) {
+		text = strings.ReplaceAll(text, key, secret.Hidden)
+	}
+	return text
+}
+
 func (s secrets) inStep(entry journal.Step) journal.Step {
 	if entry.Dialog != nil {
 		s.inPageText(entry.Dialog.Message)
 	}
-	for _, key := range secret.Values(entry.Reply) { // not learnt, since the agent has yet to hear it
-		entry.Reply = strings.ReplaceAll(entry.Reply, key, secret.Hidden)
-	}
+	entry.Reply = withoutKeys(entry.Reply)
 	typed := entry.Input
 	entry = secret.Without(s.known, entry, ownWords...)
 	entry.URL, entry.Address = s.known.HideInAddress(entry.URL), s.known.HideInAddress(entry.Address)

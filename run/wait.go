@@ -49,13 +49,15 @@ func (c *call) wait(ctx context.Context, step api.Step) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, pageWait)
 	defer cancel()
-	return c.perform(ctx, loading(entryOf(step, nil), func(ctx context.Context) error {
+	a := loading(entryOf(step, nil), func(ctx context.Context) error {
 		tab, err := c.tabs.Need()
 		if err != nil || forText {
 			return err
 		}
 		return act.NextChange(ctx, tab, changeWait)
-	}))
+	})
+	a.step = step
+	return c.perform(ctx, a)
 }
 
 func waitsForPerson(state *consent.State) bool {

@@ -38,12 +38,13 @@ type wire struct {
 	sites     *sites
 	pages     *pages
 	questions *questions
-	news      *news
+	secrets   secrets
 
 	habits habits
 
 	mu      sync.Mutex
 	watched watched
+	earlier watched // the step before a wait, which goes on answering for the page
 }
 
 // watched is the latest step, and for how long it answers for the page.
@@ -51,6 +52,7 @@ type watched struct {
 	*attempt
 	documents map[*chrome.Tab]int     // what each tab showed as it began
 	interrupt context.CancelCauseFunc // set while it is under way
+	done      chan struct{}           // closes when it no longer is
 	until     time.Time
 	dialog    bool  // a native dialog interrupted it
 	refusal   error // the policy stopped its navigation
@@ -65,21 +67,45 @@ func (w watched) caused(tab *chrome.Tab, document int) bool {
 
 func (w *wire) now() watched { return guarded(&w.mu, func() watched { return w.watched }) }
 
+// answering is what is watched for a document of a tab.
+func (w *wire) answering(tab *chrome.Tab, document int) watched {
+	return guarded(&w.mu, func() watched {
+		if w.earlier.caused(tab, document) {
+			return w.earlier
+		}
+		return w.watched
+	})
+}
+
 // change changes what is watched, if that is still a.
 func (w *wire) change(a *attempt, change func(*watched)) {
 	locked(&w.mu, func() {
-		if a != nil && w.watched.attempt != nil && w.watched.id == a.id {
-			change(&w.watched)
+		for _, kept := range []*watched{&w.watched, &w.earlier} {
+			if a != nil && kept.attempt != nil && kept.id == a.id {
+				change(kept)
+			}
 		}
 	})
 }
 
-func (w *wire) begin(next watched) {
+// begin reports false for a member's step while one of the agent's is under way, which would pass for theirs.
+func (w *wire) begin(next watched) (begun bool) {
 	next.documents = map[*chrome.Tab]int{}
 	for _, tab := range w.tabs.All() {
 		next.documents[tab.Tab] = tab.Now().Document
 	}
-	locked(&w.mu, func() { w.watched = next })
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch now := w.watched; {
+	case next.by != consent.Agent && now.interrupt != nil && !now.onlyLoads:
+		return false
+	case next.step.Action != api.Wait:
+		w.earlier = watched{}
+	case now.isOn() && !now.onlyLoads:
+		w.earlier = now
+	}
+	w.watched = next
+	return true
 }
 
 // watch runs a step of the agent's while its requests are judged. One that is held cancels the step's context.
@@ -89,7 +115,9 @@ func (w *wire) watch(ctx context.Context, a *attempt, step func(context.Context)
 	for _, tab := range w.tabs.All() {
 		tab.BeginStep()
 	}
-	w.begin(watched{attempt: a, interrupt: interrupt})
+	done := make(chan struct{})
+	defer close(done)
+	w.begin(watched{attempt: a, interrupt: interrupt, done: done})
 	defer func() {
 		var dialog bool
 		for _, tab := range w.tabs.All() {
@@ -110,9 +138,17 @@ func (w *wire) watch(ctx context.Context, a *attempt, step func(context.Context)
 
 // watchMember has a member's input answer for what follows. That outlasts their control,
 // or handing back at once would get a request past the owner.
-func (w *wire) watchMember(a *attempt) {
+// It reports false while a step of the agent's is under way.
+func (w *wire) watchMember(a *attempt) bool {
 	a.answered.Store(true)
-	w.begin(watched{attempt: a, until: time.Now().Add(membersAfterglow)})
+	return w.begin(watched{attempt: a, until: time.Now().Add(membersAfterglow)})
+}
+
+// awaitIdle waits until no step of the agent's is under way.
+func (w *wire) awaitIdle(ctx context.Context) {
+	if now := w.now(); now.interrupt != nil && !now.onlyLoads {
+		await(ctx, now.done)
+	}
 }
 
 // extend has a step answer for what follows the release of its requests.
@@ -125,11 +161,13 @@ func (w *wire) extend(a *attempt) {
 }
 
 // forget ends the afterglow: from here on the page answers to its owner.
-func (w *wire) forget() { locked(&w.mu, func() { w.watched.until = time.Time{} }) }
+func (w *wire) forget() {
+	locked(&w.mu, func() { w.watched.until, w.earlier = time.Time{}, watched{} })
+}
 
 // causeOf is the attempt that answers for a request, or nil if it is nobody's business.
 func (w *wire) causeOf(request *chrome.Request) *attempt {
-	now, state := w.now(), w.questions.now()
+	now, state := w.answering(request.Tab, request.From), w.questions.now()
 	ownersTurn := state.Driver == state.Owner || state.Has(func(q consent.Question) bool { return q.IsOpen() && !q.IsApproval() })
 	memberDrives := state.Driver != consent.Agent && state.Driver != state.Owner
 	switch {
@@ -199,7 +237,7 @@ func (w *wire) judge(a *attempt, request *chrome.Request) (k *card) {
 
 // confirm judges a confirm() that is about to open, and reports whether an approval or a permission has accepted it.
 func (w *wire) confirm(tab *chrome.Tab, message string) (accepted bool) {
-	now, state, address := w.now(), w.questions.now(), tab.Now().URL
+	now, state, address := w.answering(tab, tab.Now().Document), w.questions.now(), tab.Now().URL
 	if state.Driver == state.Owner || w.pages.isPrivate() || w.sites.isTrusted(address) || w.sites.foreign(address) != "" {
 		return false
 	}
@@ -215,7 +253,7 @@ func (w *wire) confirm(tab *chrome.Tab, message string) (accepted bool) {
 	h := &hold{card: k, confirm: tab}
 	w.hold(h)
 	if accepted = h.released.Load(); accepted {
-		a.accepted.Store(&journal.Dialog{Kind: chrome.Confirm, Message: oneLine(message, 300)})
+		a.accepted.Store(&journal.Dialog{Kind: chrome.Confirm, Message: w.secrets.brief(message, 300)})
 	}
 	return accepted
 }

@@ -113,11 +113,11 @@ func (f *form) sortSecrets() {
 	if len(f.passwords) == 0 && len(f.others) > 0 && len(f.codes) == 1 && f.codes[0].Type == "password" { // a "passcode"
 		f.passwords, f.codes = f.codes, nil
 	}
-	real := slices.DeleteFunc(slices.Clone(f.passwords), func(field Field) bool {
+	genuine := slices.DeleteFunc(slices.Clone(f.passwords), func(field Field) bool {
 		return named(field, decoyMarkup) && !named(field, chosenMarkup) // it shows the word "Password" until it is clicked
 	})
-	if len(real) > 0 {
-		f.passwords = real
+	if len(genuine) > 0 {
+		f.passwords = genuine
 	}
 }
 

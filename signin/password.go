@@ -111,11 +111,11 @@ func (f form) remembers() bool {
 }
 
 func (f form) boxMarkup() string {
-	all := f.passwords[0].BoxMarkup
+	all := []string{f.passwords[0].BoxMarkup}
 	for _, box := range f.boxes {
-		all += " " + box.Name
+		all = append(all, box.Name)
 	}
-	return strings.ToLower(all)
+	return strings.ToLower(strings.Join(all, " "))
 }
 
 // weighPage adds the title, the address and the words above the form.

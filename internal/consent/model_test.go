@@ -232,7 +232,9 @@ func (w *world) releaseShown(id string, holds []Hold) {
 
 func (w *world) isAllowed(q Question) bool {
 	a, ok := w.allowed[q.Step]
-	return ok && q.Step != 0 && (a.whole || a.harm != "" && q.Kind == api.Irreversible && (q.Confirm || !q.Change.Harm.Graver(a.harm)))
+	harm := q.Change.Harm
+	isLike := harm == a.harm || a.harm.Graver(harm) || harm == api.HarmSave || harm == api.HarmUnclear
+	return ok && q.Step != 0 && (a.whole || a.harm != "" && q.Kind == api.Irreversible && q.Site == "" && isLike)
 }
 
 func (w *world) spend(id string) {

@@ -97,12 +97,10 @@ func (p pass) covers(q Question) bool {
 		return false
 	case p.reach == everything:
 		return true
-	case q.Kind != api.Irreversible:
+	case q.Kind != api.Irreversible, q.Site != "", q.Confirm && p.reach == itsOwnKind:
 		return false
-	case p.reach == noGraver:
-		return q.Confirm || !harm.Graver(p.harm)
 	}
-	return !q.Confirm && (harm == p.harm || p.harm.Graver(harm) || !harm.Graver(api.HarmSave))
+	return harm == p.harm || p.harm.Graver(harm) || !harm.Graver(api.HarmSave)
 }
 
 // IsApproval reports whether the owner is to allow something, and not to do something on the page.

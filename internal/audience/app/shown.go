@@ -63,7 +63,7 @@ func (s *shown) poll(ctx context.Context, poll api.Poll) (api.Polled, error) {
 	for due := time.After(newsWait); ; {
 		now := seen
 		news, ended, changed := seat.News(&now)
-		news.Messages, news.Seen = append(refusals, news.Messages...), formatSeen(sitting, now) //nolint:gocritic // refusals is only read
+		news.Messages, news.Seen = append(refusals, news.Messages...), formatSeen(sitting, now)
 		switch {
 		case ended: // its guide is known a moment later
 			news, changed = api.Polled{Seen: poll.Seen}, nil

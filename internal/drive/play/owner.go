@@ -126,11 +126,12 @@ func questionID(a api.Answer) string {
 // announce says what is asked, and returns the lines that may answer it.
 func (o Owner) announce(paused api.Answer) <-chan string {
 	request := "The run needs you."
-	if paused.Question != nil {
+	switch {
+	case paused.Question != nil:
 		request = paused.Question.Text
-	} else if paused.Head.Pause == api.SignIn {
+	case paused.Head.Pause == api.SignIn:
 		request = "Sign in, in Chrome's window or in the live view."
-	} else if paused.Head.Pause == api.Stopped {
+	case paused.Head.Pause == api.Stopped:
 		request = "You have stopped the run. Let it go on in the live view."
 	}
 	fmt.Fprintf(o.Out, "Paused (%s): %s\n  Live view: %s\n", paused.Head.Pause, Printable(request), cmp.Or(paused.Head.Live, "see roombrowser runs"))
@@ -156,13 +157,13 @@ func (o Owner) announce(paused api.Answer) <-chan string {
 var scopeWords = map[api.Scope]string{api.ForRun: "until the run closes", api.Always: "for 30 days"}
 
 func choices(question *api.Question) string {
-	all := "y/n"
+	all := []string{"y", "n"}
 	for _, scope := range question.Scopes {
 		if scope != api.Once {
-			all += "/" + string(scope)
+			all = append(all, string(scope))
 		}
 	}
-	return all
+	return strings.Join(all, "/")
 }
 
 func readReply(paused api.Answer, line string) (reply api.Reply, understood bool) {

@@ -26,12 +26,12 @@ type guideCommands struct {
 
 type guideCommand struct {
 	Replay  string   `arg:"" help:"The replay, an HTML file that closing a run wrote."`
-	Out     string   `placeholder:"FILE" help:"The file to write. Its extension chooses the format: .gif, .md, .pdf or .html."`
-	Skip    []string `sep:"none" placeholder:"2-3,7" help:"Leave out these steps, by the guide's numbers."`
-	Caption []string `sep:"none" placeholder:"N=TEXT" help:"Give step N this caption. Repeatable."`
-	Title   string   `placeholder:"TEXT" help:"The guide's title, in place of the replay's."`
-	List    bool     `help:"Print the guide's steps with their numbers."`
-	Edit    bool     `help:"Open a local page to drop, reword and blur steps, and to save."`
+	Out     string   `env:"-" placeholder:"FILE" help:"The file to write. Its extension chooses the format: .gif, .md, .pdf or .html."`
+	Skip    []string `env:"-" sep:"none" placeholder:"2-3,7" help:"Leave out these steps, by the guide's numbers."`
+	Caption []string `env:"-" sep:"none" placeholder:"N=TEXT" help:"Give step N this caption. Repeatable."`
+	Title   string   `env:"-" placeholder:"TEXT" help:"The guide's title, in place of the replay's."`
+	List    bool     `env:"-" help:"Print the guide's steps with their numbers."`
+	Edit    bool     `env:"-" help:"Open a local page to drop, reword and blur steps, and to save."`
 }
 
 func (guideCommand) Help() string {

@@ -31,7 +31,7 @@ func (recordCommand) Help() string {
 To finish, press Enter or Ctrl-C here, press Finish in the live view, or close Chrome's window.
 
 	roombrowser record https://wiki.example.com --procedure new-page --gif
-	roombrowser play drafts/new-page/procedure.yaml`
+	roombrowser play drafts/new-page/new-page/procedure.yaml`
 }
 
 func (c recordCommand) Run(ctx context.Context, a *app) error {

@@ -61,7 +61,7 @@ func (j job) askByForm(ctx context.Context, paused api.Answer) (answer api.Answe
 func (j job) formFor(ctx context.Context, paused api.Answer) *openForm {
 	f, question := &openForm{done: make(chan struct{})}, api.PauseOf{Run: paused.Head.Run, ID: paused.Question.ID}
 	if earlier, open := j.forms.LoadOrStore(question, f); open {
-		return earlier.(*openForm) //nolint:errcheck // it holds nothing else
+		return earlier.(*openForm)
 	}
 	ctx, cancel := j.beyondCall(ctx)
 	form, dismiss := context.WithCancel(ctx)

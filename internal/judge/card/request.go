@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	hidden       = "•••"
 	mostContents = 500      // of a query or a body
 	wholeBody    = 64 << 10 // a body of this length is only the start of one
 )
@@ -60,7 +59,7 @@ func valueOf(c guard.Content, secretKeys []string) string {
 	case c.Value == "":
 		return ""
 	case isSecret(c.Name) || slices.ContainsFunc(parts, isSecret):
-		return hidden
+		return secret.Hidden
 	case strings.ContainsRune(c.Value, 0):
 		return "(not text)"
 	}
@@ -84,13 +83,13 @@ func withoutSecrets(text string) string {
 			continue
 		}
 		if value := pairValue.FindString(text[at[1]:]); value != "" {
-			shown.WriteString(text[done:at[1]] + hidden)
+			shown.WriteString(text[done:at[1]] + secret.Hidden)
 			done = at[1] + len(value)
 		}
 	}
-	text = userInfo.ReplaceAllString(shown.String()+text[done:], "${1}"+hidden+"@")
+	text = userInfo.ReplaceAllString(shown.String()+text[done:], "${1}"+secret.Hidden+"@")
 	for _, value := range secret.Values(text) {
-		text = strings.ReplaceAll(text, value, hidden)
+		text = strings.ReplaceAll(text, value, secret.Hidden)
 	}
 	return text
 }

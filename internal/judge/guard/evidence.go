@@ -41,10 +41,10 @@ type Control struct {
 	Row     string `json:"row"`    // the text of its table row or list item
 	Heading string `json:"heading"`
 
-	Around string   `json:"around,omitempty"` // the ids, classes and roles of what holds it, from the nearest
-	Staged bool     `json:"staged,omitempty"` // it is a list whose choice waits for a button
-	Code   bool     `json:"code,omitempty"`   // the page shows an editor of code
-	Signs  bool     `json:"signs,omitempty"`  // the page holds a token against forgery
+	Around string `json:"around,omitempty"` // the ids, classes and roles of what holds it, from the nearest
+	Staged bool   `json:"staged,omitempty"` // it is a list whose choice waits for a button
+	Code   bool   `json:"code,omitempty"`   // the page shows an editor of code
+	Signs  bool   `json:"signs,omitempty"`  // the page holds a token against forgery
 
 	*Subject // a pointer, since programs compare plans with ==
 }

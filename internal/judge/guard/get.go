@@ -38,7 +38,7 @@ func judgeSigned(s Step, said meaning, r Request, sent reading) Verdict {
 	case sent.is(looks, topic):
 		acts = said.isClear()
 	default:
-		acts = named || commands && !(c.Href != "" && readProse(c.Name).hits.Has(begins)) || sent.operation != ""
+		acts = named || commands && (c.Href == "" || !readProse(c.Name).hits.Has(begins)) || sent.operation != ""
 	}
 	if !acts {
 		return Verdict{}

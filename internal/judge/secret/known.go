@@ -68,10 +68,10 @@ func (k *Known) Learn(seen Seen) {
 	if len(added.finders) == 0 || count+len(added.finders) > mostPerSite {
 		return
 	}
-	kept := slices.DeleteFunc(slices.Clone(k.secrets), func(s *known) bool {
+	k.secrets = slices.DeleteFunc(slices.Clone(k.secrets), func(s *known) bool {
 		return seen.Field != "" && s.Field == seen.Field && strings.HasPrefix(seen.Value, s.Value) && !Value(s.Value)
 	})
-	k.secrets = append(kept, added)
+	k.secrets = append(k.secrets, added)
 	k.version++
 }
 

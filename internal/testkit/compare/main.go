@@ -56,7 +56,7 @@ func compare(runs, rounds int, only string) error {
 			}
 		}
 	}
-	_, err = fmt.Print(table(chosen, results))
+	_, err = fmt.Fprint(os.Stdout, table(chosen, results))
 	return err
 }
 

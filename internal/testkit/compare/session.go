@@ -42,11 +42,11 @@ func wrapChrome(scratch string) error {
 	if os.Geteuid() == 0 {
 		options.Args = append(options.Args, "--no-sandbox")
 	}
-	script := "#!/bin/sh\nexec"
+	script := []string{"#!/bin/sh\nexec"}
 	for _, word := range append([]string{path}, options.Args...) {
-		script += " '" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		script = append(script, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
 	}
-	return os.WriteFile(filepath.Join(scratch, "chrome"), []byte(script+` "$@"`+"\n"), 0o700) //nolint:gosec // it is a program
+	return os.WriteFile(filepath.Join(scratch, "chrome"), []byte(strings.Join(script, " ")+` "$@"`+"\n"), 0o700) //nolint:gosec // it is a program
 }
 
 // program is one of the tool's commands, ready to run in its folder.

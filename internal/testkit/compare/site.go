@@ -27,7 +27,7 @@ var page = template.Must(template.New("").Parse(`<!doctype html><meta charset=ut
 // site serves an admin page with as many rows as its address asks for.
 func site() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("/stock", func(http.ResponseWriter, *http.Request) { time.Sleep(fetchTime) })
+	mux.HandleFunc("/stock", func(http.ResponseWriter, *http.Request) { time.Sleep(fetchTime) }) //nolint:forbidigo // the slow server is what is measured
 	mux.HandleFunc("/orders", func(w http.ResponseWriter, r *http.Request) {
 		rows, _ := strconv.Atoi(r.FormValue("rows")) // without it the table is empty
 		w.Header().Set("Content-Type", "text/html")

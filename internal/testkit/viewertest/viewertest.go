@@ -64,7 +64,7 @@ func (v Viewer) evaluate(expression string) any {
 func (v Viewer) Sees(expression, want string) {
 	v.t.Helper()
 	got := ""
-	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) { //nolint:forbidigo // a page tells of no change
 		if got = fmt.Sprint(v.evaluate(expression)); got == want {
 			return
 		}

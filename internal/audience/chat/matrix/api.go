@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"strconv"
 	"time"
 
@@ -18,11 +19,11 @@ type object = map[string]any
 
 // inRoom is a route of a room's.
 func inRoom(room string, parts ...string) string {
-	route := "client/v3/rooms/" + url.PathEscape(room)
+	route := []string{"client/v3/rooms", url.PathEscape(room)}
 	for _, part := range parts {
-		route += "/" + url.PathEscape(part)
+		route = append(route, url.PathEscape(part))
 	}
-	return route
+	return strings.Join(route, "/")
 }
 
 // call sends in, which is nil, a chat.File or what encodes as JSON, and decodes the answer into out, unless that is nil.

@@ -24,7 +24,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(strings.Join(lines, "\n"))
+	fmt.Fprintln(os.Stdout, strings.Join(lines, "\n"))
 }
 
 // list reads what the compiler exports of the module in dir.
