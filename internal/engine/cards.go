@@ -3,7 +3,6 @@ package engine
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"image"
 	"image/draw"
 	"image/jpeg"
@@ -67,33 +66,6 @@ func (o owners) Card(ctx context.Context, who api.Caller, run, id string) (rest.
 		}
 	}
 	return card, nil
-}
-
-// ownersKey finds a closed run's share by what a chat bot knows of it. No live token holds a slash.
-func ownersKey(member, run string) string { return member + "/" + run }
-
-func (o owners) Record(who api.Caller, run string, guide bool) (*os.File, error) {
-	s := shares(o.home.Shares())
-	secret, err := s.secretFor(ownersKey(who.Member, run))
-	if err != nil {
-		return nil, err
-	}
-	var shared share
-	if text, err := os.ReadFile(s.path(secret)); err != nil || json.Unmarshal(text, &shared) != nil || len(shared.Files) == 0 {
-		return nil, api.Errorf(api.NotFound, "This member has no closed run of that id. A run has its records once it is closed.")
-	}
-	name := shared.Files[0]
-	if guide {
-		if len(shared.Files) == 1 {
-			return nil, api.Errorf(api.NotFound, "That run left no guide. It was closed without gif, or has no picture.")
-		}
-		name = shared.Files[1]
-	}
-	file, err := os.OpenInRoot(shared.Workspace, filepath.FromSlash(name))
-	if err != nil {
-		return nil, api.Errorf(api.NotFound, "That file has been deleted from its workspace.")
-	}
-	return file, nil
 }
 
 // awaitPicture finds a pause's picture in the journal. Unlike a live frame it has its secrets masked, so it may leave for a chat.

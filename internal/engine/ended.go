@@ -1,18 +1,21 @@
 package engine
 
 import (
-	"crypto/hmac"
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/base32"
-	"encoding/json"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/atomicfile"
 )
+
+// A shareKey is what finds a closed run's share again. Requests supply the parts, so each kind has a start
+// of its own: nothing that is given as a live token can spell an owner's key.
+type shareKey string
+
+// viewersKey is for members who have the run's live link.
+func viewersKey(token string) shareKey { return shareKey("live " + token) }
+
+// ownersKey is for a chat bot that speaks for the run's owner.
+func ownersKey(member, run string) shareKey { return shareKey("owner " + member + "/" + run) }
 
 // shareWithViewers makes the links that the live view gives members once a run has closed.
 func (e *Engine) shareWithViewers(h *held, closed api.Closed) {
@@ -23,7 +26,7 @@ func (e *Engine) shareWithViewers(h *held, closed api.Closed) {
 			closed.GIF = filepath.Base(closed.GIF)
 		}
 	}
-	for _, key := range []string{h.token, ownersKey(h.owner.Member, h.id)} {
+	for _, key := range []shareKey{viewersKey(h.token), ownersKey(h.owner.Member, h.id)} {
 		secret, err := s.secretFor(key)
 		if err == nil {
 			err = s.addAs(secret, e.url, folder, &closed)
@@ -39,35 +42,32 @@ func (e *Engine) shareWithViewers(h *held, closed api.Closed) {
 // recordsOf finds those links again by the run's live token.
 func (e *Engine) recordsOf(token string) (replay, guide string) {
 	s := shares(e.home.Shares())
-	secret, err := s.secretFor(token)
+	secret, err := s.secretFor(viewersKey(token))
 	if err != nil {
 		return "", ""
 	}
-	var shared share
-	if text, err := os.ReadFile(s.path(secret)); err != nil || json.Unmarshal(text, &shared) != nil || len(shared.Files) == 0 {
-		return "", ""
-	}
-	if len(shared.Files) > 1 {
-		guide = shareURL(e.url, secret, shared.Files[1])
-	}
-	return shareURL(e.url, secret, shared.Files[0]), guide
+	return s.read(secret).links(e.url, secret)
 }
 
-var salting sync.Mutex
-
-// secretFor derives a share's secret from a live token and the home's salt, so that it need not be stored and a guest cannot work it out.
-func (s shares) secretFor(token string) (string, error) {
-	salting.Lock()
-	defer salting.Unlock()
-	path := filepath.Join(string(s), "salt.v1")
-	salt, err := os.ReadFile(path)
-	if os.IsNotExist(err) {
-		salt = []byte(rand.Text())
-		if err = os.MkdirAll(string(s), 0o700); err == nil {
-			err = atomicfile.Write(path, salt, 0o600)
-		}
+func (o owners) Record(who api.Caller, run string, guide bool) (*os.File, error) {
+	s := shares(o.home.Shares())
+	secret, err := s.secretFor(ownersKey(who.Member, run))
+	if err != nil {
+		return nil, err
 	}
-	mac := hmac.New(sha256.New, salt)
-	mac.Write([]byte(token))
-	return base32.StdEncoding.EncodeToString(mac.Sum(nil)[:20]), err
+	shared, wanted := s.read(secret), replayFile
+	if guide {
+		wanted = guideFile
+	}
+	switch {
+	case len(shared.Files) == 0:
+		return nil, api.Errorf(api.NotFound, "This member has no closed run of that id. A run has its records once it is closed.")
+	case len(shared.Files) <= wanted:
+		return nil, api.Errorf(api.NotFound, "That run left no guide. It was closed without gif, or has no picture.")
+	}
+	file, err := shared.open(wanted)
+	if err != nil {
+		return nil, api.Errorf(api.NotFound, "That file has been deleted from its workspace.")
+	}
+	return file, nil
 }

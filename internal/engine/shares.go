@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/base32"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -11,6 +13,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/roombrowser/roombrowser/internal/api"
@@ -34,6 +37,27 @@ type share struct {
 	Files     []string `json:"files"`
 }
 
+// The places in a share's Files. It may have no guide.
+const (
+	replayFile = iota
+	guideFile
+)
+
+func (s share) open(i int) (*os.File, error) {
+	return os.OpenInRoot(s.Workspace, filepath.FromSlash(s.Files[i]))
+}
+
+// links are those of the files that it has, on the engine at base.
+func (s share) links(base, secret string) (replay, guide string) {
+	link := func(i int) string {
+		if i >= len(s.Files) {
+			return ""
+		}
+		return base + "/records/" + secret + "/" + url.PathEscape(path.Base(s.Files[i]))
+	}
+	return link(replayFile), link(guideFile)
+}
+
 func (s shares) path(secret string) string {
 	return filepath.Join(string(s), fmt.Sprintf("%x.json", sha256.Sum256([]byte(secret))))
 }
@@ -55,21 +79,41 @@ func (s shares) addAs(secret, base, workspace string, closed *api.Closed) error 
 	if err := atomicfile.Write(s.path(secret), text, 0o600); err != nil {
 		return err
 	}
-	closed.ReplayURL = shareURL(base, secret, closed.Replay)
-	if closed.GIF != "" {
-		closed.GIFURL = shareURL(base, secret, closed.GIF)
-	}
+	closed.ReplayURL, closed.GIFURL = shared.links(base, secret)
 	return nil
 }
 
-func shareURL(base, secret, file string) string {
-	return base + "/records/" + secret + "/" + url.PathEscape(path.Base(file))
+// read gives a share without files if there is none, or if it is damaged or of a newer version.
+func (s shares) read(secret string) (shared share) {
+	if text, err := os.ReadFile(s.path(secret)); err != nil || json.Unmarshal(text, &shared) != nil || shared.Version > shareVersion {
+		return share{Version: shared.Version}
+	}
+	return shared
+}
+
+var salting sync.Mutex
+
+// secretFor derives a share's secret from its key and the home's salt, so that it need not be stored and a guest cannot work it out.
+func (s shares) secretFor(key shareKey) (string, error) {
+	salting.Lock()
+	defer salting.Unlock()
+	path := filepath.Join(string(s), "salt.v1")
+	salt, err := os.ReadFile(path)
+	if os.IsNotExist(err) {
+		salt = []byte(rand.Text())
+		if err = os.MkdirAll(string(s), 0o700); err == nil {
+			err = atomicfile.Write(path, salt, 0o600)
+		}
+	}
+	mac := hmac.New(sha256.New, salt)
+	mac.Write([]byte(key))
+	return base32.StdEncoding.EncodeToString(mac.Sum(nil)[:20]), err
 }
 
 // ServeHTTP serves /records/{secret}/{file}.
 func (s shares) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var shared share
-	if text, err := os.ReadFile(s.path(r.PathValue("secret"))); err == nil && json.Unmarshal(text, &shared) == nil && shared.Version > shareVersion {
+	shared := s.read(r.PathValue("secret"))
+	if shared.Version > shareVersion {
 		http.Error(w, "This link was made by a newer roombrowser. Upgrade the server.", http.StatusNotImplemented)
 		return
 	}
@@ -78,7 +122,7 @@ func (s shares) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "There is no such replay. Check that the link is whole.", http.StatusNotFound)
 		return
 	}
-	file, err := os.OpenInRoot(shared.Workspace, filepath.FromSlash(shared.Files[i]))
+	file, err := shared.open(i)
 	if err != nil {
 		http.Error(w, "This file has been deleted from its workspace.", http.StatusNotFound)
 		return
