@@ -40,6 +40,7 @@ func (c *call) tryInput(ctx context.Context, tab *chrome.Tab, step api.Step, aga
 	if a.do = plan.Do; a.entry.Control != nil {
 		apart := c.reader.Apart(step.Element)
 		a.entry.Control.Under, a.entry.Control.Href, a.entry.Control.Nth = apart.Under, apart.Href, apart.Nth
+		_, a.entry.Control.Becomes = c.reader.Toggle(step.Element)
 	}
 	if err := c.mayDo(ctx, tab, a); err != nil {
 		return err

@@ -276,7 +276,7 @@ func (l *listener) read(h heard) deed {
 	}
 	if seen.Identity != "" {
 		d.Identity, d.Disabled = seen.Identity, seen.Disabled
-		d.Control = &journal.Control{Role: seen.Role, Name: seen.Name, Under: seen.Apart.Under, Href: seen.Apart.Href, Nth: seen.Apart.Nth}
+		d.Control = &journal.Control{Role: seen.Role, Name: seen.Name, Under: seen.Apart.Under, Href: seen.Apart.Href, Nth: seen.Apart.Nth, Becomes: seen.Becomes}
 	}
 	at := l.place(h.frame, told.Placed)
 	x, y := at.point(d.Box.X, d.Box.Y)

@@ -82,6 +82,7 @@ func (r *Run) Script(ctx context.Context, who api.Caller, args api.ScriptArgs) (
 			var control view.Control
 			control, err = c.named(ctx, args)
 			answer.Element = control.Number
+			answer.State, _ = c.reader.Toggle(control.Number)
 		case api.OpAssert:
 			err = c.assert(ctx, args)
 		case api.OpSignIn:

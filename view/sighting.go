@@ -21,6 +21,7 @@ type Sighting struct {
 	Role, Name string
 	Apart      Query
 	Disabled   bool
+	Becomes    string // how a click would leave it, as Reader.Toggle says
 }
 
 // Sight makes a Sighting of what readPage returned at that address, and of the control with that id.
@@ -38,6 +39,7 @@ func (r *Reader) Sight(frame *chrome.Frame, read json.RawMessage, address string
 	if i := slices.IndexFunc(page.items, func(it item) bool { return id != 0 && it.ID == id }); i >= 0 {
 		it := page.items[i]
 		s.Identity, s.Role, s.Name, s.Apart, s.Disabled = fmt.Sprint(top.Doc, " ", id), it.Role, it.Name, aside.Apart(it.number), it.isDisabled()
+		_, s.Becomes = it.toggle()
 	}
 	return s, nil
 }

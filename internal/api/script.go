@@ -62,7 +62,16 @@ type ScriptAnswer struct {
 	Answer
 	Element int  `json:"element,omitempty"`
 	Skipped bool `json:"skipped,omitempty"` // there was no sign-in to do
+
+	State string `json:"state,omitempty"` // of a located control, if it is one of those below
 }
+
+// The states in which a click leaves a control, and which a site may remember from one visit to the next.
+const (
+	Expanded  = "expanded"
+	Checked   = "checked"
+	Unchecked = "unchecked"
+)
 
 // Check is one of the checks that a video makes of itself.
 type Check struct {

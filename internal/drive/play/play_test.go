@@ -167,6 +167,26 @@ func TestARecordedRunPlaysOnANewLayout(t *testing.T) {
 	j.wantHits("blue "+typed, "second")
 }
 
+func TestAPlayDoesNotUndoWhatTheSiteRemembers(t *testing.T) {
+	j := newJob(t, map[string]string{"/": `
+		<details id=more ontoggle="localStorage.more = open"><summary>More</summary>
+		<label><input type=checkbox id=news onchange="localStorage.news = checked"> News</label>
+		<label><input type=checkbox id=ads onchange="localStorage.ads = checked"> Offers</label>
+		<button onclick="hit(news.checked + ' ' + ads.checked)">Preview</button></details>
+		<button onclick="localStorage.clear()">Start over</button>
+		<script>more.open = localStorage.more == 'true'; news.checked = localStorage.news == 'true'; ads.checked = localStorage.ads != 'false'</script>`,
+	})
+	j.OK("open", j.site, j.trust())
+	for _, what := range []string{"More", "News", "Offers", "Preview"} {
+		j.OK("act", "click", "--what", what)
+	}
+	j.OK("close", "--procedure", "news")
+	j.OK("play", "drafts/news/news/procedure.yaml", j.trust())
+	j.play(0, "\n  - open: SITE\n  - click: Start over", j.trust())
+	j.OK("play", "drafts/news/news/procedure.yaml", j.trust())
+	j.wantHits("true false", "true false", "true false")
+}
+
 func TestExamples(t *testing.T) {
 	site := httptest.NewServer(demo.Handler())
 	defer site.Close()

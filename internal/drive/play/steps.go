@@ -60,12 +60,7 @@ func (pl *player) step(ctx context.Context, s procedure.Step, after []procedure.
 		}
 		return api.ScriptAnswer{Answer: answer}
 	case api.Click:
-		answer := pl.act(ctx, s, after)
-		if s.On && answer.Head.Error == api.NoSuchElement {
-			pl.say("Skipped, since it did not show.")
-			return api.ScriptAnswer{Answer: passed.Answer, Skipped: true}
-		}
-		return api.ScriptAnswer{Answer: answer}
+		return pl.click(ctx, s, args, after)
 	default:
 		if s.Action != api.Wait || s.Value+s.Absent == "" {
 			return api.ScriptAnswer{Answer: pl.act(ctx, s, after)}
@@ -76,6 +71,26 @@ func (pl *player) step(ctx context.Context, s procedure.Step, after []procedure.
 		return passed // the first open takes it along
 	}
 	return pl.script(ctx, args)
+}
+
+// click skips a control that need not show and does not, or that is already as the click would leave it.
+func (pl *player) click(ctx context.Context, s procedure.Step, control api.ScriptArgs, after []procedure.Step) api.ScriptAnswer {
+	answer, skipped := passed, api.ScriptAnswer{Answer: passed.Answer, Skipped: true}
+	if s.Unless != "" {
+		control.Op, control.Action = api.OpLocate, s.Action
+		if answer = pl.script(ctx, control); answer.State == s.Unless {
+			pl.say("Skipped, since it is %s already.", s.Unless)
+			return skipped
+		}
+	}
+	if answer.Head.Status == api.OK {
+		answer = api.ScriptAnswer{Answer: pl.act(ctx, s, after)}
+	}
+	if s.On && answer.Head.Error == api.NoSuchElement {
+		pl.say("Skipped, since it did not show.")
+		return skipped
+	}
+	return answer
 }
 
 func (pl *player) open(ctx context.Context, s procedure.Step, after []procedure.Step) api.Answer {

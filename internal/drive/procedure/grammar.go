@@ -44,7 +44,7 @@ var (
 
 var actions = []action{
 	{name: Open, about: "Go to an address.", value: &address, valueAs: "url", pageless: true},
-	{name: api.Click, about: "Click a control, or the point x, y.", value: &control, valueAs: "what", optional: true, may: append([]string{"if_shown"}, held...)},
+	{name: api.Click, about: "Click a control, or the point x, y.", value: &control, valueAs: "what", optional: true, may: append([]string{"if_shown", "unless"}, held...)},
 	{name: api.DoubleClick, about: "Double-click a control, or the point x, y.", value: &control, valueAs: "what", optional: true, may: held},
 	{name: api.RightClick, about: "Right-click a control, or the point x, y.", value: &control, valueAs: "what", optional: true, may: held},
 	{name: api.Hover, about: "Move the pointer to a control, or to the point x, y.", value: &control, valueAs: "what", optional: true, may: spot},
@@ -101,6 +101,7 @@ var arguments = map[string]field{
 	"timeout":  duration(func(s *Step) *time.Duration { return &s.Timeout }),
 	"scale":    {about: "a number from 1 to 3", read: func(s *Step, v string) (err error) { s.Scale, err = readNumber(v, 1, 3); return }},
 	"if_shown": onOrOff("true", "false"),
+	"unless":   state,
 	"password_env": {about: "the name of an environment variable that ends in _PASSWORD", read: func(s *Step, v string) error {
 		s.PasswordEnv = v
 		if !passwordEnv.MatchString(v) {
@@ -122,6 +123,11 @@ var (
 	direction = field{about: "up, down, left, right, top or bottom", choices: api.Directions, read: func(s *Step, v string) error {
 		s.Value = fold(v)
 		return unless(slices.Contains(api.Directions, s.Value))
+	}}
+	states = []string{api.Expanded, api.Checked, api.Unchecked}
+	state  = field{about: "expanded, checked or unchecked", choices: states, read: func(s *Step, v string) error {
+		s.Unless = fold(v)
+		return unless(slices.Contains(states, s.Unless))
 	}}
 )
 

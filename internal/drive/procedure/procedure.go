@@ -56,6 +56,7 @@ type Step struct {
 	Under   string // the heading above the control
 	Href    string // the path that a link leads to
 	Nth     int    // which of several controls that fit equally, from 1
+	Unless  string // the control's state in which a click is skipped
 	Text    *string
 	Option  string
 	Key     string // the modifiers to hold

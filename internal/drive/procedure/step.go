@@ -158,6 +158,8 @@ func mismatch(s Step) string {
 		return "needs both x and y"
 	case (s.Nth > 0 || s.Under+s.Href != "") && s.Control == "":
 		return "has under, href or nth, but no control"
+	case s.Unless != "" && s.Control == "":
+		return "has unless, but no control"
 	case s.Under+s.Href != "" && strings.HasPrefix(s.Control, api.SelectorPrefix):
 		return "takes under and href only with a description, not with a selector"
 	}

@@ -121,6 +121,9 @@ func (w *writer) act(step journal.Step) {
 		if w.argument("href", c.Href); c.Nth > 0 {
 			w.argument("nth", strconv.Itoa(c.Nth))
 		}
+		if in.Action == api.Click && in.Held() == "" {
+			w.argument("unless", c.Becomes) // a site that remembers it would have the click undo it
+		}
 	}
 	if step.By != "" && in.Action == api.Click && step.Control != nil && putsAway.MatchString(step.Control.Name) {
 		w.text.WriteString("    if_shown: true\n")

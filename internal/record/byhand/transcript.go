@@ -104,8 +104,15 @@ func (t *Transcript) press(g Gesture) []Step {
 	return final
 }
 
-// sameName holds across a first click that made the page draw the control anew.
-func sameName(a, b *journal.Control) bool { return a == b || a != nil && b != nil && *a == *b }
+// sameName holds across a first click that made the page draw the control anew, or toggled it.
+func sameName(a, b *journal.Control) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	toggled := *a
+	toggled.Becomes = b.Becomes
+	return toggled == *b
+}
 
 // drag makes a press the start of a drag. One that changes nothing only selected some text.
 func (d *draft) drag(g Gesture) {

@@ -99,6 +99,8 @@ type Control struct {
 	Under string `json:"under,omitempty"` // the heading above it
 	Href  string `json:"href,omitempty"`  // the path that a link leads to
 	Nth   int    `json:"nth,omitempty"`
+
+	Becomes string `json:"becomes,omitempty"` // api.Expanded, Checked or Unchecked, if a click would have made it so
 }
 
 // Listed names the control as the page's listing does, so no name can pass for a selector. It is "" for nil.
