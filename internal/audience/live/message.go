@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	maxAnswerBytes = 4096 // an owner's line of text goes into the agent's context
-	maxKeyBytes    = 64   // the name or code of a keyboard key
+	maxAnswerBytes = api.MaxReply
+	maxKeyBytes    = 64 // the name or code of a keyboard key
 	maxClicks      = 3
 	maxWheel       = 100_000 // CSS pixels in one message
 	allModifiers   = 1 | 2 | 4 | 8

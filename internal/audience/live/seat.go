@@ -85,7 +85,7 @@ func (s *Seat) Send(messages []json.RawMessage) (refusals []json.RawMessage) {
 			err = s.audience.obey(s.viewer, m)
 		}
 		if err != nil {
-			refusals = append(refusals, encoded(errorMessage{Type: "error", Error: api.CodeOf(err), Reason: err.Error()}))
+			refusals = append(refusals, encoded(errorOf(err)))
 		}
 	}
 	return refusals
@@ -116,11 +116,11 @@ func (s *Seat) News(seen *Seen) (news api.Polled, ended bool, changed <-chan str
 		}
 	}
 	if n.copied.N > seen.Copied && n.copied.Text != "" && seen.Steps > 0 { // a new reader copied nothing
-		news.Messages = append(news.Messages, encoded(clipboardMessage{Type: "clipboard", Text: n.copied.Text}))
+		news.Messages = append(news.Messages, encoded(clipboardOf(n.copied)))
 	}
 	seen.Copied = n.copied.N
 	if len(n.steps) > seen.Steps {
-		news.Messages = append(news.Messages, encoded(stepsMessage{Type: "steps", Steps: n.steps[max(seen.Steps, len(n.steps)-maxSteps, 0):]}))
+		news.Messages = append(news.Messages, encoded(stepsAfter(seen.Steps, n.steps)))
 		seen.Steps = len(n.steps)
 	}
 	return news, n.state.Ended, s.changed

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/api/watch"
 )
 
@@ -78,7 +77,7 @@ func (s *sender) serve(done, engineClosing <-chan struct{}) (code int, reason st
 				return websocket.CloseNormalClosure, "the run has ended"
 			}
 		case refusal := <-s.viewer.refusals:
-			err = s.sendJSON(errorMessage{Type: "error", Error: api.CodeOf(refusal), Reason: refusal.Error()})
+			err = s.sendJSON(errorOf(refusal))
 		case <-ping.C:
 			err = s.send(websocket.PingMessage, nil)
 		case <-revoked:
@@ -102,7 +101,7 @@ func (s *sender) sendNews(n news) error {
 	}
 	if n.copied.N > s.copied {
 		if s.copied = n.copied.N; n.copied.Text != "" {
-			if err := s.sendJSON(clipboardMessage{Type: "clipboard", Text: n.copied.Text, Cut: n.copied.Cut}); err != nil {
+			if err := s.sendJSON(clipboardOf(n.copied)); err != nil {
 				return err
 			}
 		}
@@ -118,9 +117,9 @@ func (s *sender) sendNews(n news) error {
 	if len(n.steps) <= s.steps {
 		return nil
 	}
-	fresh := n.steps[max(s.steps, len(n.steps)-maxSteps):]
+	fresh := stepsAfter(s.steps, n.steps)
 	s.steps = len(n.steps)
-	return s.sendJSON(stepsMessage{Type: "steps", Steps: fresh})
+	return s.sendJSON(fresh)
 }
 
 func (s *sender) sendState(state *stateMessage) error {

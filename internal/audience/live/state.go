@@ -51,10 +51,19 @@ type clipboardMessage struct {
 	Cut  bool   `json:"cut,omitempty"`
 }
 
+func clipboardOf(copied watch.Copy) clipboardMessage {
+	return clipboardMessage{Type: "clipboard", Text: copied.Text, Cut: copied.Cut}
+}
+
 // A stepsMessage holds steps that this connection has not been sent.
 type stepsMessage struct {
 	Type  string       `json:"type"`
 	Steps []watch.Step `json:"steps"`
+}
+
+// stepsAfter has the latest of those that follow the first known, which an App's reader may have made up.
+func stepsAfter(known int, all []watch.Step) stepsMessage {
+	return stepsMessage{Type: "steps", Steps: all[max(known, len(all)-maxSteps, 0):]}
 }
 
 // An errorMessage says why one of the viewer's messages was refused.
@@ -62,6 +71,10 @@ type errorMessage struct {
 	Type   string   `json:"type"`
 	Error  api.Code `json:"error"`
 	Reason string   `json:"reason"`
+}
+
+func errorOf(refusal error) errorMessage {
+	return errorMessage{Type: "error", Error: api.CodeOf(refusal), Reason: refusal.Error()}
 }
 
 // stateFor leaves out what v may not know. The caller holds a.mu.
