@@ -25,6 +25,10 @@ const (
 	wholeName = "question.txt"
 	noSecrets = "Never send a password or a code here."
 
+	// Where the rest of a long card can be read.
+	wholeInFile = "Read the whole in " + wholeName + "."
+	wholeInView = `This chat did not take the whole as a file, so read it in the live view: send "link".`
+
 	// clippedLine keeps one long value from crowding the others off a card that is too long.
 	clippedLine = 300
 )
@@ -52,7 +56,7 @@ func cardOf(q client.Question) (c card) {
 	lines := details(q)
 	if c.Quote = strings.Join(lines, "\n"); len(c.Quote) > maxQuote {
 		c.whole, c.Quote = c.Quote, shorten(lines)
-		c.Foot = strings.TrimSpace("This is only a part. Read the whole in " + wholeName + ". " + c.Foot)
+		c.Foot = strings.TrimSpace("This is only a part. " + wholeInFile + " " + c.Foot)
 	}
 	return c
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/roombrowser/roombrowser/client"
@@ -89,9 +90,13 @@ func (b *bot) ask(ctx context.Context, owner client.Client, q *question) error {
 	if q.Files < len(files) {
 		err := b.Platform.Upload(ctx, q.To.Chat, files[q.Files])
 		if q.tries++; isOver(err) || q.tries >= attachmentTries {
+			q.LacksWhole = err != nil && files[q.Files].Name == wholeName
 			q.Files, q.tries = q.Files+1, 0
 		}
 		return err
+	}
+	if q.LacksWhole {
+		c.Foot = strings.Replace(c.Foot, wholeInFile, wholeInView, 1)
 	}
 	id, err := b.Platform.Send(ctx, q.To.Chat, c.Message)
 	if q.refused = errors.Is(err, ErrRefused); err != nil {

@@ -38,13 +38,14 @@ type question struct {
 	Run string         `json:"run"`
 	ID  string         `json:"id"`
 
-	Files     int       `json:"files,omitempty"` // how many have gone ahead of its message
-	MessageID string    `json:"message_id,omitempty"`
-	Message   Message   `json:"message,omitzero"`
-	Sent      time.Time `json:"sent,omitzero"`
-	TakesText bool      `json:"takes_text,omitempty"`
-	NeedsView bool      `json:"needs_view,omitempty"`
-	Outcome   string    `json:"outcome,omitempty"` // "" while it is open
+	Files      int       `json:"files,omitempty"`       // how many have gone ahead of its message
+	LacksWhole bool      `json:"lacks_whole,omitempty"` // the file with its whole text was given up
+	MessageID  string    `json:"message_id,omitempty"`
+	Message    Message   `json:"message,omitzero"`
+	Sent       time.Time `json:"sent,omitzero"`
+	TakesText  bool      `json:"takes_text,omitempty"`
+	NeedsView  bool      `json:"needs_view,omitempty"`
+	Outcome    string    `json:"outcome,omitempty"` // "" while it is open
 
 	refused bool      // the platform would not take it. A restart, or a word from that account, is worth another try.
 	tries   int       // of its next file
