@@ -6,7 +6,6 @@ import (
 	"github.com/pkg/browser"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/audience/live"
 )
 
 // viewLoadsWithin is the time that an opened view gets to connect before a further pause opens another.
@@ -20,13 +19,13 @@ func (e *Engine) showOwner(who api.Caller, h *held) {
 	if elsewhere || state.Pause == nil || h.lease.headless() || e.live.OwnerWatching(h.token) || !e.runs.firstShowing(h, state.Pause.ID) {
 		return
 	}
-	code, err := e.members.Invite(who.Member)
+	invitation, err := e.inviteOwner(h)
 	if err != nil {
 		e.log.Warn("could not invite the owner", "run", h.id, "error", err)
 		return
 	}
 	go func() { // some openers return only when the browser quits
-		if err := browser.OpenURL(live.InviteURL(e.url, code, h.token)); err != nil {
+		if err := browser.OpenURL(invitation); err != nil {
 			e.log.Warn("could not open the owner's view", "run", h.id, "error", err)
 		}
 	}()

@@ -39,11 +39,7 @@ func (e *Engine) Invitation(_ context.Context, who api.Caller, run string) (stri
 	if err != nil {
 		return "", err
 	}
-	code, err := e.members.Invite(who.Member)
-	if err != nil {
-		return "", err
-	}
-	return live.InviteURL(e.url, code, h.token), nil
+	return e.inviteOwner(h)
 }
 
 // Summon implements api.Reacher.

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/roombrowser/roombrowser/internal/api"
-	"github.com/roombrowser/roombrowser/internal/audience/live"
 	"github.com/roombrowser/roombrowser/internal/engine/link"
 )
 
@@ -20,12 +19,12 @@ func (e *Engine) record(_ context.Context, who api.Caller, _ link.Nothing) (link
 		return link.Recording{}, err
 	}
 	defer e.runs.leave(h)
-	code, err := e.members.Invite(who.Member)
+	invitation, err := e.inviteOwner(h)
 	if err != nil {
 		return link.Recording{}, err
 	}
 	h.RecordUntilHandedBack()
-	return link.Recording{Invitation: live.InviteURL(e.url, code, h.token), Window: !h.lease.headless()}, nil
+	return link.Recording{Invitation: invitation, Window: !h.lease.headless()}, nil
 }
 
 func (e *Engine) follow(ctx context.Context, who api.Caller, known int) (progress link.Progress, err error) {

@@ -45,27 +45,6 @@ func (e *Engine) routes() http.Handler {
 	return forgivingSlashes(mux)
 }
 
-// invite makes a member's link to the live view.
-func (e *Engine) invite(member string) (string, error) { return e.inviteTo(member, "") }
-
-// inviteTo makes one that lands on that run of theirs or, with "", on the list of them.
-func (e *Engine) inviteTo(member, run string) (string, error) {
-	var token string
-	if run != "" {
-		h, err := e.runs.enter(api.Caller{Member: member}, run)
-		if err != nil {
-			return "", err
-		}
-		defer e.runs.leave(h)
-		token = h.token
-	}
-	code, err := e.members.Invite(member)
-	if err != nil {
-		return "", err
-	}
-	return live.InviteURL(e.url, code, token), nil
-}
-
 func (e *Engine) health(w http.ResponseWriter, _ *http.Request) {
 	if e.activity.stopped() {
 		refuseStopping(w)
