@@ -135,10 +135,15 @@ func (s *Store) issue(of kind, name string) (secret string, err error) {
 
 // Invited says whether code can still be redeemed.
 func (s *Store) Invited(code string) bool {
+	_, ok := s.Invitee(code)
+	return ok
+}
+
+// Invitee says whom code invites, if it can still be redeemed.
+func (s *Store) Invitee(code string) (name string, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_, ok := s.all.find(code, invitation)
-	return ok
+	return s.all.find(code, invitation)
 }
 
 // Redeem spends an invitation on a live-view key. If held is a key of the same member it is
