@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/roombrowser/roombrowser/internal/judge/words"
 )
@@ -27,6 +28,8 @@ func (c Control) meaning() meaning {
 		return meaning{class: writes, harm: pay}
 	case m.is(looks) && c.savesEdits():
 		return meaning{class: writes}
+	case m.is(topic) && len(readProse(name).hits) == 0 && !c.mayBeEnglishPlace():
+		return meaning{class: unclear}
 	case m.is(joins):
 		return meaning{class: marks}
 	case m.is(cancels) && c.Dialog == "" && c.standsByDeal():
@@ -37,6 +40,12 @@ func (c Control) meaning() meaning {
 		return meaning{class: refusal}
 	}
 	return m
+}
+
+// mayBeEnglishPlace doubts a word that is taken for a place only by its ending: "Mentés" is Hungarian for "Save".
+func (c Control) mayBeEnglishPlace() bool {
+	foreign := strings.ContainsFunc(c.Name, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
+	return !foreign && (c.Role != "button" || c.opens() || !c.isFilledIn())
 }
 
 func (c Control) iconMeaning() meaning {

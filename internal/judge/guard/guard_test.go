@@ -87,6 +87,12 @@ func TestOtherWaysOfActing(t *testing.T) {
 	drag := func(to string) Step { return Step{Action: api.Drag, Control: button("Report"), Drop: button(to)} }
 	typing := Step{Action: api.Type, Control: field("input", "Title")}
 	row := Control{Role: "row", Tag: "tr", Name: "Lunch"}
+	staged := choose("Status", "Closed")
+	staged.Control.Staged, staged.Control.Form = true, &Form{Method: http.MethodPost, Action: origin + "/tickets/6"}
+	saveDraft := click(Control{Role: "button", Name: "Save", Hints: "btn save-draft"})
+	filled := func(name, hints string) Step {
+		return click(Control{Role: "button", Tag: "button", Name: name, Hints: hints, Submits: true, Subject: &Subject{Edited: []Edit{{To: "x"}}}})
+	}
 	cardForm := &Form{Fields: []Field{{Name: "Card number", Type: "text", Secret: true}}}
 
 	for _, c := range []struct {
@@ -129,6 +135,29 @@ func TestOtherWaysOfActing(t *testing.T) {
 		{"Edit under a form that was filled in", click(Control{Role: "button", Name: "Modifier", Submits: true, Subject: &Subject{Edited: []Edit{{To: "x"}}}}), "form POST /items/4 a=x", writes},
 		{"Edit under a list with ticks", click(Control{Role: "button", Name: "Edit", Submits: true, Subject: &Subject{Edited: []Edit{{Picks: true}}}}), "form POST /items id=4", ""},
 		{"a switch that is named after what it shows", click(Control{Role: "switch", Name: "Show my address"}), "POST /me a=1", unclear},
+		{"a choice that has its form drawn again", staged, "POST /tickets/6/edit _method=patch&status=5", ""},
+		{"a choice that saves its form", staged, "POST /tickets/6 _method=patch&status=5", writes},
+		{"a choice that saves its field", staged, "PUT /tickets/6/status status=5", writes},
+		{"a choice that posts to another record", staged, "POST /users/2/edit status=5", unclear},
+		{"a choice with no button to wait for", choose("Status", "Closed"), "POST /tickets/6/edit status=5", unclear},
+		{"a Save that is marked as a draft's, and sends one", saveDraft, "form POST /mail action=send&draft=1", ""},
+		{"the same Save if it sends no draft", saveDraft, "form POST /mail action=send&draft=0", send},
+		{"a Save that only the request calls a draft's", click(button("Save")), "form POST /mail action=send&draft=1", send},
+		{"a Submit of a draft", click(Control{Role: "button", Name: "Submit", Hints: "draft"}), "form POST /mail action=send&draft=1", send},
+		{"an operation that sets a mark", click(button("Tärkeä")), "POST /mail/mark id=4&as=starred", ""},
+		{"the same operation if it deletes", click(button("Poista")), "POST /mail?action=mark id=4&flag=deleted", unclear},
+		{"the same operation if it does both", click(button("Poista")), "POST /mail?action=mark id=4&flag=seen&flag=deleted", unclear},
+		{"a mark among a record's fields", click(button("Tärkeä")), "POST /tickets/4 owner=2&flag=seen", unclear},
+		{"a Download whose form adds what was typed", filled("Download", ""), "form POST /feeds/add url=x", writes},
+		{"a Load whose form imports it", filled("Load", ""), "form POST /data?action=import url=x", writes},
+		{"a button that the form's request names", filled("Compare", "diff btn"), "form POST /page/save text=x&diff=", ""},
+		{"one whose words it holds", filled("Compare", ""), "form POST /page/save text=x&commit=Compare", ""},
+		{"one for which a script sets the operation", filled("Compare", ""), "form POST /page/save text=x&op=diff", ""},
+		{"a Download of what was asked for", filled("Download", ""), "form POST /report from=x", ""},
+		{"an unknown word that ends like an English plural", filled("Tallennus", ""), "form POST /tickets/4 a=x", unclear},
+		{"such a word on a script's button", click(Control{Role: "button", Name: "Valmis", Subject: &Subject{Edited: []Edit{{To: "x"}}}}), "POST /tickets/4 a=x", unclear},
+		{"such a word that English could not spell", click(button("Törlés")), "POST /tickets/4 a=x", unclear},
+		{"an English plural", click(button("Customers")), "POST /grid/4 a=x", ""},
 		{"a reload that posts again", Step{Action: api.Reload}, "form POST /thanks a=b", unclear},
 		{"a reload of search results", Step{Action: api.Reload}, "form POST /search q=b", ""},
 		{"a page that loads by POST", Step{Action: api.Reload}, "POST /api/boot a=b", ""},

@@ -75,6 +75,7 @@ func readRequest(r Request) reading {
 	sent.readCommands(all)
 	if !r.isSafe() {
 		sent.keeps = readState([]string{u.Path, sent.operation}, body)
+		sent.readMark(u.Path, all)
 		sent.readShape(body)
 		sent.readStatements(all)
 		sent.readMethod()
@@ -152,6 +153,29 @@ var (
 	markKey    = regexp.MustCompile(`(?i)^(is_?)?(read|starred|pinned|flagged|favou?rite|seen)$`)
 )
 
+var (
+	marking = regexp.MustCompile(`(?i)(^|/)(mark|flag|set_?flags?)/?$`)
+	whatKey = regexp.MustCompile(`(?i)^_*(flags?|marks?|as)(\[\d*\])?$`)
+)
+
+// readMark reads an operation that is only called "mark" by the marks that it sets, which may as well be "deleted".
+func (sent *reading) readMark(path string, all parameters) {
+	if !sent.is(unclear) || !marking.MatchString(path) && !slices.ContainsFunc(all, func(p parameter) bool {
+		command, ok := p.command()
+		return ok && marking.MatchString(command)
+	}) {
+		return
+	}
+	set := slices.DeleteFunc(slices.Clone(all), func(p parameter) bool { return p.holds || !whatKey.MatchString(p.name) })
+	if len(set) > 0 && !slices.ContainsFunc(set, func(p parameter) bool { return !isMark(strings.TrimPrefix(strings.ToLower(p.value), "un")) }) {
+		sent.meaning = meaning{class: marks}
+	}
+}
+
+func isMark(name string) bool {
+	return parameter{name: name}.isNamed(marks) || markKey.MatchString(name)
+}
+
 // readShape goes by the names in the body, where the address and the command leave room for doubt.
 func (sent *reading) readShape(body parameters) {
 	switch {
@@ -194,7 +218,7 @@ func (ps parameters) isListing() bool {
 func (ps parameters) onlyMarks() bool {
 	found := false
 	for _, p := range ps {
-		if p.isNamed(marks) || markKey.MatchString(p.name) {
+		if isMark(p.name) {
 			found = true
 		} else if !recordKey.MatchString(p.name) && !forgeryKey.MatchString(p.name) {
 			return false

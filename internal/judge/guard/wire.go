@@ -2,6 +2,7 @@ package guard
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/roombrowser/roombrowser/internal/api"
@@ -78,13 +79,13 @@ func (s Step) meaningOfKey() meaning {
 
 func judgeChange(s Step, said meaning, r Request, sent reading) Verdict {
 	switch {
-	case sent.isClear() && !isExcused(said, r, sent):
+	case sent.isClear() && !isExcused(s, said, r, sent):
 		return pause(sent.harm)
 	case sent.isClear(), sent.source == fromProtocol && sent.is(looks, ambient), r.Beacon && !sent.is(writes):
 		return Verdict{}
 	case sent.harm == pay && !said.is(refusal):
 		return pause(pay)
-	case r.Navigation && isHarmlessForm(s, said, sent), !r.Navigation && (isHarmlessCall(s, said, r, sent) || isPagesOwn(s, said, r, sent)):
+	case r.Navigation && isHarmlessForm(s, said, r, sent), !r.Navigation && (isHarmlessCall(s, said, r, sent) || isPagesOwn(s, said, r, sent)):
 		return Verdict{}
 	}
 	return pauseFor(said, sent)
@@ -105,22 +106,23 @@ func pauseFor(said meaning, sent reading) Verdict {
 
 // isExcused reports whether a request that names a harm does none. A form's buttons share its
 // address, so its Cancel and its Preview post to /send too; and a star is taken back by DELETE.
-func isExcused(said meaning, r Request, sent reading) bool {
+func isExcused(s Step, said meaning, r Request, sent reading) bool {
 	switch {
 	case said.is(refusal):
 		return r.Navigation && sent.source == fromPath && sent.harm != cut
 	case sent.rehearses:
-		return said.is(looks, marks) && sent.is(send, publish)
+		return (said.is(looks, marks) || s.savesDraft()) && sent.is(send, publish)
 	}
 	return said.is(marks) && sent.source == fromMethod
 }
 
-func isHarmlessForm(s Step, said meaning, sent reading) bool {
+func isHarmlessForm(s Step, said meaning, r Request, sent reading) bool {
 	switch said.class {
 	case marks, refusal:
 		return true
 	case looks:
-		return sent.source != fromMethod || sent.rehearses // "Edit" that sends a PUT saves
+		// "Edit" that sends a PUT saves. And a filled form does what its address says, unless the site can tell this button from the others.
+		return sent.rehearses || sent.source != fromMethod && (!sent.is(writes) || !s.Control.isFilledIn() || r.tellsButton(s.Control))
 	case topic:
 		return sent.is(looks, marks, paging) || !sent.is(writes) && !strings.Contains(s.Control.Name, " ") // "Details"
 	case generic, vague, unclear, passive:
@@ -129,12 +131,21 @@ func isHarmlessForm(s Step, said meaning, sent reading) bool {
 	return false
 }
 
+// tellsButton reports whether a form's request says that this button was pressed: by its name, its words, or an operation that only looks.
+func (r Request) tellsButton(c Control) bool {
+	names := strings.Fields(c.Hints)
+	return slices.ContainsFunc(bodyParameters(r.ContentType, r.Body), func(p parameter) bool {
+		command, ok := p.command()
+		return slices.Contains(names, p.name) || c.Name != "" && p.value == c.Name || ok && readIdentifier(command).is(looks)
+	})
+}
+
 func isHarmlessCall(s Step, said meaning, r Request, sent reading) bool {
 	c := s.Control
 	commands := said.commands()
 	opens := s.Action == api.Click && c.opens()
 	switch {
-	case said.is(marks):
+	case said.is(marks), sent.harm == "" && s.redrawsForm(r):
 		return true
 	case said.is(passive):
 		return !sent.is(writes) || sent.harm == "" && (s.Action == api.Type || s.Action == api.Press) // autosave
