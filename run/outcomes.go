@@ -7,6 +7,7 @@ import (
 
 	"github.com/roombrowser/roombrowser/internal/api"
 	"github.com/roombrowser/roombrowser/internal/consent"
+	"github.com/roombrowser/roombrowser/internal/judge/secret"
 	"github.com/roombrowser/roombrowser/internal/record/journal"
 )
 
@@ -42,7 +43,13 @@ func (qs *questions) recordOutcome(e consent.Record) {
 	if wasShown {
 		qs.recordPause(q, k)
 	}
-	qs.tellAgent(e)
+	if q.Kind == api.Asked && e.Text != "" && secret.AskedFor(k.Reason) { // the agent hears it, and nothing keeps it
+		qs.news.remark(ownerSays + e.Text)
+		qs.tellAgent(consent.Record{Question: q, Outcome: e.Outcome})
+		e.Text = secret.Hidden
+	} else {
+		qs.tellAgent(e)
+	}
 	entry := answerOf(q, k, e.Outcome, e.By)
 	entry.Line, entry.Reply, entry.Permission = outcomeLine(e, k), e.Text, e.Permission.ID
 	_, _ = qs.steps.add(entry) // the answer holds whether or not it is on disk
@@ -71,11 +78,13 @@ func answerOf(q consent.Question, k *card, outcome api.Outcome, by string) journ
 	return entry
 }
 
+const ownerSays = "The owner says: "
+
 // tellAgent leaves the notes that the end of a question calls for.
 func (qs *questions) tellAgent(e consent.Record) {
 	q := e.Question
 	if e.Text != "" {
-		qs.news.relay("The owner says: " + e.Text)
+		qs.news.relay(ownerSays + e.Text)
 	}
 	switch {
 	case q.For != consent.Agent || q.IsSignInPage() || e.Outcome == api.Permitted:

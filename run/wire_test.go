@@ -133,3 +133,14 @@ func TestAKeyIsHiddenBeforeItsTextIsCutOrKept(t *testing.T) {
 	}
 	s.says(s.act(api.Step{Action: api.Wait}), "Z9y8X7")
 }
+
+func TestTheReplyToAnAskForASecretIsInNoRecord(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, "Page")
+	asked := s.paused(s.act(api.Step{Action: api.Ask, Text: new("I am stuck. What is your password?")}), api.Asked)
+	if err := s.run.Answer(asked.Question.ID, true, "lantern-otter"); err != nil {
+		t.Fatal(err)
+	}
+	s.keptOut("lantern-otter")
+	s.says(s.act(api.Step{Action: api.Wait}), "lantern-otter")
+}

@@ -43,7 +43,7 @@ func cardOf(q client.Question) (c card) {
 	switch kind := api.Pause(q.Kind); {
 	case kind == api.SignIn:
 		c.Head, c.Foot, c.Choices, c.needsView = "A page needs you to sign in.", noSecrets, []Choice{Decline}, !q.Window
-	case kind == api.Asked && asksForSecret(q.Reason):
+	case kind == api.Asked && secret.AskedFor(q.Reason):
 		c.Head, c.Foot, c.Choices, c.needsView = "The agent asks for a secret.", "Type it into the page yourself. "+noSecrets, []Choice{Done, Decline}, true
 	case kind == api.Asked:
 		c.Head, c.Foot, c.Choices, c.takesText = "The agent asks you:", `Reply to this message to answer. To take over the page, send "link".`, []Choice{Done, Decline}, true
@@ -70,11 +70,6 @@ func approvals(scopes []string) (choices []Choice, meaning string) {
 		choices, meaning = append(choices, Always), meaning+` "Allow always" does so for 30 days.`
 	}
 	return append(choices, Decline), meaning
-}
-
-// asksForSecret judges each sentence as if it were the label of a field.
-func asksForSecret(question string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(question, func(r rune) bool { return strings.ContainsRune(".?!,:;\n。？", r) }), secret.Name)
 }
 
 // details gives each fact one line, so that no value can pose as another.

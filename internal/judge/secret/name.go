@@ -71,6 +71,11 @@ func Name(name string) bool {
 	return (names.MatchString(whole) || names.MatchString(plain(aside.ReplaceAllString(name, " ")))) && !about.MatchString(whole)
 }
 
+// AskedFor reports whether a question asks for a secret. Each sentence is judged as if it were the label of a field.
+func AskedFor(question string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(question, func(r rune) bool { return strings.ContainsRune(".?!,:;\n。？", r) }), Name)
+}
+
 var (
 	wordEnd = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\p{L})(\d)`)
 	gap     = regexp.MustCompile(`[^\p{L}\p{M}\p{N}#]+`)
