@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -72,5 +73,28 @@ func TestFailuresAreSorted(t *testing.T) {
 	}
 	if !errors.Is(of(403, `{"errcode":"M_FORBIDDEN"}`), chat.ErrRefused) || errors.Is(of(404, "<h1>A proxy"), chat.ErrRefused) || errors.Is(of(502, ""), chat.ErrRefused) {
 		t.Error("only the homeserver's own no is final")
+	}
+}
+
+func TestAStrangersEncryptedRoomHoldsUpNoOther(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch path := r.URL.Path; {
+		case strings.HasSuffix(path, "/sync"):
+			fmt.Fprint(w, `{"next_batch":"2","rooms":{"join":{
+				"!odd":{"timeline":{"events":[{"type":"m.room.encrypted","sender":"@maya:x"}]}},
+				"!own":{"timeline":{"events":[{"type":"m.room.message","sender":"@maya:x","content":{"msgtype":"m.text","body":"link"}}]}}}}}`)
+		case strings.HasSuffix(path, "/createRoom"):
+			w.WriteHeader(http.StatusBadGateway)
+		default:
+			fmt.Fprint(w, `[{"type":"m.room.member","state_key":"@bot:x","content":{"membership":"join"}},
+				{"type":"m.room.member","state_key":"@maya:x","content":{"membership":"join"}}]`)
+		}
+	}))
+	defer server.Close()
+	var logged, heard strings.Builder
+	p := &platform{server: server.URL, self: "@bot:x", log: log.New(&logged, "", 0)}
+	next, err := p.sync(t.Context(), "1", func(h chat.Heard) { heard.WriteString(h.Text) })
+	if next != "2" || err != nil || heard.String() != "link" || !strings.Contains(logged.String(), "encrypted") {
+		t.Errorf("next %q, %v; heard %q, logged %q", next, err, &heard, &logged)
 	}
 }

@@ -127,7 +127,10 @@ func (p *platform) readRoom(ctx context.Context, room string, events []event) (h
 			}
 		}
 		if e.Sender == partner && e.Type == "m.room.encrypted" {
-			return heard, p.moveOut(ctx, room, partner)
+			if err := p.moveOut(ctx, room, partner); err != nil { // anybody can cause this, so the other rooms do not wait for it
+				p.log.Printf("A message in an encrypted room could not be answered, and must be sent again: %v", err)
+			}
+			return heard, nil
 		}
 		if h, ok := heardOf(e); ok && e.Sender == partner {
 			h.Chat = room
