@@ -27,8 +27,9 @@ export function forwardPointer(send, driving) {
   canvas.addEventListener('wheel', (event) => {
     if (!driving() || event.ctrlKey) return; // A pinch on a trackpad zooms this page.
     event.preventDefault();
+    const { deltaX, deltaY } = event; // Firefox counts in lines if it is asked for the unit first.
     const unit = [1, lineHeight, canvas.height][event.deltaMode] ?? 1;
-    send({ type: 'wheel', ...fractions(event), deltaX: event.deltaX * unit, deltaY: event.deltaY * unit, modifiers: modifiersOf(event) });
+    send({ type: 'wheel', ...fractions(event), deltaX: deltaX * unit, deltaY: deltaY * unit, modifiers: modifiersOf(event) });
   }, { passive: false });
 }
 
