@@ -115,7 +115,7 @@ function editsAround(form, dialog, hide) {
     if (now === first.value || (field.type === 'radio' && !field.checked)) continue;
     const secret = isSecret(field);
     const [from, to] = [first.value, now].map((value) => (secret ? '' : clip(hide(value), longestEvidence)));
-    edits.push({ name: hide(nameOf(field, roleOf(field))), key: attribute(field, 'name') || field.id, type: field.type ?? 'textarea', from, to, secret, picks: field.matches(rowTicks) });
+    edits.push({ name: hide(nameOf(field, roleOf(field)) || holderLabel(field)), key: attribute(field, 'name') || field.id, type: field.type ?? 'textarea', from, to, secret, picks: field.matches(rowTicks) });
   }
   return edits;
 }

@@ -116,7 +116,7 @@ function textBeside(element, after, onLine = false) {
     if (from.localName === 'td' && columnOf(from)) break;
     for (let node = after ? from.nextSibling : from.previousSibling; node; node = after ? node.nextSibling : node.previousSibling) {
       if (node instanceof Element && (wordless.has(node.localName) || node.matches('[type=hidden]'))) continue;
-      if (node instanceof Element && isEditorRoot(element) && (node.role === 'toolbar' || /toolbar/i.test(`${node.localName} ${attribute(node, 'class')}`))) continue;
+      if (node instanceof Element && isEditorRoot(element) && (node.role === 'toolbar' || /toolbar|gutter|line-?numbers/i.test(`${node.localName} ${attribute(node, 'class')}`))) continue;
       if (node instanceof Element && (node.matches(`${fields}, button, a, h1, h2`) || node.querySelector(`${fields}, button`))) return '';
       const text = node instanceof Element ? (isShown(node) ? textOf(node) : '') : tidy(node instanceof Text ? node.data : '');
       if (!hasWords(text)) continue;
