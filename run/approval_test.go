@@ -247,11 +247,11 @@ func TestAGuestsRequestsWaitForTheOwnerAndTheOwnersDoNot(t *testing.T) {
 }
 
 func TestTheQuestionLeadsWithWhatChangedAndQuotesTheDialog(t *testing.T) {
-	s := onPage(t, `<dialog open>Move the shop?<form method=post action=/shop><label>Name <input value=Acme></label><label>Town <input value=Oslo></label>
+	s := onPage(t, `<title>Corner shop</title><dialog open>Move the shop?<form method=post action=/shop><label>Name <input value=Acme></label><label>Town <input value=Oslo></label>
 		<div role=combobox aria-label=Owner><input type=hidden value=7>Sales</div><button>Save</button></form></dialog>`)
 	s.ok(s.act(s.typing("Town", "Bergen")))
 	got := s.paused(s.act(s.click("Save")), api.Irreversible).Text()
-	for _, want := range []string{`Click "Save" in the dialog "Move the shop?`, "Field \"Town\": Bergen\nField \"Name\": Acme\nField \"Owner\": Sales\n"} {
+	for _, want := range []string{"Page: Corner shop\n", `Click "Save" in the dialog "Move the shop?`, "Field \"Town\": Bergen\nField \"Name\": Acme\nField \"Owner\": Sales\n"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("want %q in %s", want, got)
 		}

@@ -136,6 +136,9 @@ func (k *card) details(q consent.Question, s secrets) (lines []string) {
 	if q.Site != k.Site {
 		add("Leads to", q.Site)
 	}
+	if q.Kind == api.Irreversible && len(k.Items) == 0 { // "Update" alone does not say of what
+		add("Page", k.attempt.evidence.Title)
+	}
 	add("Step", k.Control)
 	for _, item := range k.Items {
 		add("It concerns", item)
