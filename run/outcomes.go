@@ -44,8 +44,8 @@ func (qs *questions) recordOutcome(e consent.Record) {
 		qs.recordPause(q, k)
 	}
 	if q.Kind == api.Asked && e.Text != "" && secret.AskedFor(k.Reason) { // the agent hears it, and nothing keeps it
-		qs.news.remark(ownerSays + e.Text)
 		qs.tellAgent(consent.Record{Question: q, Outcome: e.Outcome})
+		qs.news.remark(ownerSays + e.Text)
 		e.Text = secret.Hidden
 	} else {
 		qs.tellAgent(e)
@@ -83,9 +83,6 @@ const ownerSays = "The owner says: "
 // tellAgent leaves the notes that the end of a question calls for.
 func (qs *questions) tellAgent(e consent.Record) {
 	q := e.Question
-	if e.Text != "" {
-		qs.news.relay(ownerSays + e.Text)
-	}
 	switch {
 	case q.For != consent.Agent || q.IsSignInPage() || e.Outcome == api.Permitted:
 	case e.Outcome == api.Withdrawn:
@@ -104,6 +101,9 @@ func (qs *questions) tellAgent(e consent.Record) {
 		qs.news.relay("The owner is done.")
 	case !q.IsApproval():
 		qs.news.relay(api.OwnerDeclined)
+	}
+	if e.Text != "" { // last, or our own words would read as the end of theirs
+		qs.news.relay(ownerSays + e.Text)
 	}
 }
 
