@@ -46,7 +46,8 @@ func TestWhatComponentLibrariesDrawIsToldApart(t *testing.T) {
 		`button "Heron"`, `button "delete (icon) (Heron)"`, `button "Tern"`, `button "delete (icon) (Tern)"`,
 		`button "Rope"`, `button "cancel (icon)"`, `button "North"`, `button "South"`, `button "West"`,
 		`textbox "Guests" = "2"`, `button "chevron up (icon) (increase Guests)"`,
-		`textbox "Rooms" = "1"`, `button "chevron up (icon) (increase Rooms)"`, `textbox ""`, `1 2`, `textbox "(Code cell)"`,
+		`textbox "Rooms" = "1"`, `button "chevron up (icon) (increase Rooms)"`, `textbox ""`,
+		`textbox "" = "a.txt"`, `4s ago`, `1 2`, `textbox "(Code cell)"`,
 	}
 	s := newStage(t, nil)
 	if diff := cmp.Diff(want, body(s.ok(s.open("/libraries")))); diff != "" {

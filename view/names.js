@@ -120,11 +120,18 @@ function textBeside(element, after, onLine = false) {
       if (node instanceof Element && (node.matches(`${fields}, button, a, h1, h2`) || node.querySelector(`${fields}, button`))) return '';
       const text = node instanceof Element ? (isShown(node) ? textOf(node) : '') : tidy(node instanceof Text ? node.data : '');
       if (!hasWords(text)) continue;
+      if (onLine && tellsTime(node, text)) return '';
       const isElsewhere = node instanceof Element ? (onLine ? !sharesLine(boxOf(node), boxOf(element)) : isRowAbove(node, element)) : onLine && level > 0;
       return text.length <= 50 && !isElsewhere ? text : '';
     }
   }
   return '';
+}
+
+/** A row's age or date is no name for the field that renames the row: it reads otherwise tomorrow. @param {Node} node @param {string} text */
+function tellsTime(node, text) {
+  const isMarked = node instanceof Element && (node.matches('time') || !!node.querySelector('time') || /modified|updated|timestamp/i.test(attribute(node, 'class')));
+  return isMarked || /\bago$|^(just )?now$|^yesterday$|\d:\d\d|\d[-./]\d+[-./]\d/i.test(text);
 }
 
 /** The label of the box round an editor that has none of its own. @param {Element} editor */
