@@ -117,12 +117,13 @@ func (y *relay) input(in watch.Input) {
 		}
 	}
 	y.enqueue(func(ctx context.Context, tab *chrome.Tab) {
-		if in.Type == "focus" {
+		switch {
+		case in.Type == "focus":
 			tab.Raise()
 			y.hand.Rest()
-		} else if state.Driver == state.Owner || y.members.admit(ctx, tab, state.Driver, in) {
+		case state.Driver == state.Owner || y.members.admit(ctx, tab, state.Driver, in):
 			y.pass(ctx, tab, in)
-		} else if in.Type == "choose" || in.Type == "pick" {
+		case in.Type == "choose" || in.Type == "pick":
 			y.pass(ctx, tab, watch.Input{Type: "pick"}) // it closes, with nothing chosen
 		}
 	})

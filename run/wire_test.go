@@ -144,3 +144,17 @@ func TestTheReplyToAnAskForASecretIsInNoRecord(t *testing.T) {
 	s.keptOut("lantern-otter")
 	s.says(s.act(api.Step{Action: api.Wait}), "lantern-otter")
 }
+
+func TestAStepThatAPermissionCoversIsNotSaidToNeedAsking(t *testing.T) {
+	t.Parallel()
+	s := onPage(t, `<p id=x>To Acme</p><button onclick="hit('sent')">Send</button>`)
+	send := s.click("Send")
+	if err := s.run.Reply(api.Reply{ID: s.paused(s.act(send), api.Irreversible).Question.ID, Approve: true, Scope: api.ForRun}); err != nil {
+		t.Fatal(err)
+	}
+	s.evaluate(`x.textContent = 'To Birch'`)
+	if note := s.ok(s.confirm(send)).Head.Note; strings.Contains(note, "asked again") {
+		t.Error(note)
+	}
+	s.hit("sent")
+}

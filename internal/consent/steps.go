@@ -28,12 +28,12 @@ func (e Judged) apply(m *machine) {
 		m.do(Pause{Question: *m.find(isSame)})
 		return
 	}
+	permission, permitted := m.permissionFor(asked, e.Standing)
 	cause := AgentMoved
-	if e.Word.Confirmed {
+	if e.Word.Confirmed && !permitted {
 		cause = StepChanged
 	}
 	m.withdraw(cause, "", func(q Question) bool { return isAgentsOwn(q) && !isSame(q) })
-	permission, permitted := m.permissionFor(asked, e.Standing)
 	switch q := m.find(isSame); {
 	case q != nil:
 		q.Step, e.Word.Confirmed = asked.Step, e.Word.Confirmed || permitted && q.Phase == Approved
