@@ -83,8 +83,19 @@ func (p *Page) Pick(q Query) Choice {
 }
 
 // fitting returns the controls that q fits best, or else the nearest.
+// A menu item and the one button in it are no tie.
 func (p *Page) fitting(q Query) (equals, nearest []listed) {
 	all := p.listed()
+	equals, nearest = fittingOf(q, all)
+	if len(equals) == 0 && slices.ContainsFunc(nearest, func(l listed) bool { return l.Wraps }) {
+		if inner, _ := fittingOf(q, only(all, func(l listed) bool { return !l.Wraps })); len(inner) > 0 {
+			return inner, nil
+		}
+	}
+	return equals, nearest
+}
+
+func fittingOf(q Query, all []listed) (equals, nearest []listed) {
 	if q.Under != "" {
 		all = under(q.Under, all)
 	}

@@ -112,6 +112,7 @@ type item struct {
 	Role, Name, State, Value, Shows, Href string
 	Place, Area, Refusal                  string
 	Made                                  bool
+	Wraps                                 bool // it holds one control, of the same name
 	Path, Address                         string
 	Row                                   int // the items of one row of a table or list share it
 	Options                               []string

@@ -4,7 +4,7 @@
 /**
  * One line. `zone` is 0 on screen, 1 below it and 2 above it. `modal` counts the open modals, from 1.
  * `area` is 'surround' in a menu, header or footer, and 'popup' in a menu or list that has opened over the page.
- * @typedef {{zone: number, modal: number, text?: string, heading?: number, frame?: string, made?: boolean, tool?: boolean, row?: number, area?: string} & Partial<Listing>} Item
+ * @typedef {{zone: number, modal: number, text?: string, heading?: number, frame?: string, made?: boolean, tool?: boolean, wraps?: boolean, row?: number, area?: string} & Partial<Listing>} Item
  */
 /** What an element inherits. @typedef {{zone: number, modal: number, top: number, bottom: number, hand: boolean, inControl: boolean, shown: boolean, pre: boolean, area?: string}} Scope */
 
@@ -195,9 +195,11 @@ class Walk {
     if (!isListed(element, role, box, scope.inControl)) return this.visitContent(element, box, scope);
     const listing = this.list(element, role, scope);
     if (element.firstElementChild && !element.matches(fields) && role !== 'textbox') {
+      const start = this.items.length;
       // It may hold further controls, and more text than a name can.
       this.visitContent(element, box, { ...scope, inControl: !listing.own.endsWith('…') || listing.own.length < longestName - 1 });
       this.endLine();
+      if (this.items.length === start + 1 && this.items[start].own === listing.own) listing.wraps = true;
     }
   }
 
