@@ -2,8 +2,6 @@
 // What the guard is told about the control that a step acts on. The fields are those of guard.Control.
 
 const mostFields = 60;
-const mostItems = 20;
-const longestItem = 300;
 const longestDialog = 2000;
 /** The owner can read a value whole, up to as much as is kept of a request. */
 const longestEvidence = 65536;
@@ -17,6 +15,7 @@ function evidenceOf(control) {
   const dialog = dialogAround(control);
   const row = nearest(control, rows) ?? listItemOf(control);
   const hide = echoHider();
+  const { items, via = '' } = subjectOf(control, dialog);
   return {
     role, name: hide(nameOf(control, role)), tag: control.localName, hints: hintsOf(control), href: destinationOf(control), submits,
     type: control instanceof HTMLInputElement || control instanceof HTMLButtonElement ? control.type : '',
@@ -29,7 +28,7 @@ function evidenceOf(control) {
     staged: isStaged(control, form),
     code: [...document.querySelectorAll(`${codeEditors}, .cm-editor, .xterm`)].slice(0, mostItems).some(isShown),
     signs: !!document.querySelector(forgeryTokens),
-    items: itemsOf(control, row, dialog).map(hide),
+    items: items.map(hide), via: hide(via),
     edits: editsAround(form, dialog, hide),
   };
 }
@@ -48,37 +47,11 @@ function isStaged(control, form) {
   return control instanceof HTMLSelectElement && (!!(form && submitterOf(form)) || !!control.nextElementSibling?.matches('button, [type=button], [type=submit]'));
 }
 
-/** What the latest step outside a dialog or menu was about. The "Yes" of the dialog that it opened is about the same. @type {string[]} */
-let latestItems = [];
-
-/** @param {Element} control @param {Element | null} row @param {Element | null} dialog */
-function itemsOf(control, row, dialog) {
-  if (dialog || nearest(control, '[role=menu]')) return latestItems;
-  const own = row && !nearest(row, 'nav, [role=toolbar], [role=tablist], [role=menubar], thead') && !control.matches(fields) ? itemText(row) : '';
-  const all = own && own !== textOf(control, longestItem) ? [own] : tickedRows().map(itemText).filter(Boolean);
-  latestItems = all.length > mostItems ? [...all.slice(0, mostItems), `and ${all.length - mostItems} more`] : all;
-  return latestItems;
-}
-
-/** A row's words without those of its tools. @param {Element} row */
-function itemText(row) {
-  const tools = 'button, [role=button], [class*=actions]:not([class*=has-]), [class*=screen-reader], [class*=sr-only], [class*=visually-hidden], label:has([type=checkbox])';
-  return clip(textOf(row, longestItem, tools), longestItem);
-}
-
-const rowTicks = ':is(tr, [role=row]) > :first-child:not([scope=col]) [type=checkbox]';
-
-/** The rows of a list that a bulk action would take. */
-function tickedRows() {
-  const ticks = document.querySelectorAll(`${rowTicks}:checked, :is(tr, [role=row])[aria-selected=true]`);
-  return [...new Set([...ticks].map((tick) => tick.closest(`${rows}, li`)))].flatMap((row) => (row && !row.closest('thead, tfoot') && isShown(row) ? [row] : []));
-}
-
 const editables = `${fields}, [contenteditable=true], [contenteditable=""]`;
 
 /**
  * What each field held when a step, or a person, first came near it. Pages that scripts draw have no default values.
- * @type {Map<HTMLInputElement, {value: string, dialog: Element | null}>}
+ * @type {Map<HTMLInputElement, {value: string, dialog: Element | null, form: HTMLFormElement | null}>}
  */
 const firstValues = new Map();
 let firstValuesAt = '';
@@ -89,15 +62,34 @@ function shownValue(field) {
   return isSecret(field) ? field.value : heldBy(field, longestEvidence);
 }
 
+/**
+ * The field that a page has drawn in place of one that was edited: it has the same key, form and value.
+ * @param {HTMLInputElement} old @param {HTMLFormElement | null} form @param {Element | null} dialog
+ */
+function redrawnAs(old, form, dialog) {
+  /** @param {HTMLInputElement} field @param {Element | null} holder */
+  const keyOf = (field, holder) => JSON.stringify([
+    attribute(field, 'name') || field.id, /^(checkbox|radio)$/.test(field.type) && field.value, holder?.getAttribute('id'), holder?.getAttribute('action'),
+  ]);
+  if (!attribute(old, 'name') && !old.id) return undefined;
+  const key = keyOf(old, form);
+  const all = /** @type {HTMLInputElement[]} */ ([...(form?.isConnected ? form : dialog ?? document).querySelectorAll(editables)]);
+  return all.find((field) => !firstValues.has(field) && keyOf(field, formOf(field)) === key && shownValue(field) === shownValue(old));
+}
+
 /** A dialog that opens again, and the next route of an application, are about another record. @param {Element | null} dialog */
 function noteFirstValues(dialog) {
   const moved = firstValuesAt !== location.href; // as it also does for the tabs of a dialog that stays open
   firstValuesAt = location.href;
   for (const [field, first] of firstValues) {
-    if (!field.isConnected || (first.dialog ? !isShown(first.dialog) : moved)) firstValues.delete(field);
+    const isOver = first.dialog ? !isShown(first.dialog) : moved;
+    if (field.isConnected && !isOver) continue;
+    firstValues.delete(field);
+    const heir = isOver || shownValue(field) === first.value ? null : redrawnAs(field, first.form, first.dialog);
+    if (heir) firstValues.set(heir, { ...first, form: formOf(heir) });
   }
   for (const field of /** @type {HTMLInputElement[]} */ ([...(dialog ?? document).querySelectorAll(editables)].slice(0, 10 * mostFields))) {
-    if (!firstValues.has(field) && roleOf(field) !== 'button' && (dialog || isShown(field))) firstValues.set(field, { value: shownValue(field), dialog });
+    if (!firstValues.has(field) && roleOf(field) !== 'button' && (dialog || isShown(field))) firstValues.set(field, { value: shownValue(field), dialog, form: formOf(field) });
   }
 }
 addEventListener('focusin', (event) => {

@@ -30,6 +30,8 @@ var (
 	listingJS string
 	//go:embed walk.js
 	walkJS string
+	//go:embed subject.js
+	subjectJS string
 	//go:embed evidence.js
 	evidenceJS string
 	//go:embed select.js
@@ -42,5 +44,5 @@ var (
 
 // Scripts returns what a tab must run in each document to be read: one script for an isolated world, then one for the page's.
 func Scripts() (isolated, hooks string) {
-	return rulesJS() + domJS + secretsJS + echoesJS + signInJS + rolesJS + namesJS + iconsJS + rowsJS + registryJS + listingJS + madeJS + walkJS + messagesJS + evidenceJS + selectJS + masksJS, hooksJS
+	return rulesJS() + domJS + secretsJS + echoesJS + signInJS + rolesJS + namesJS + iconsJS + rowsJS + registryJS + listingJS + madeJS + walkJS + messagesJS + subjectJS + evidenceJS + selectJS + masksJS, hooksJS
 }

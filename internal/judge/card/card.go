@@ -25,11 +25,11 @@ func Values(s guard.Step) (values []watch.Value) {
 	return values
 }
 
-// Edits are the fields that have changed since the page loaded. The ticks that pick its items are none.
+// Edits are the fields that have changed since the page loaded. The ticks that pick its items are none, nor is a list's filter.
 func Edits(s guard.Step) (edits []watch.Edit) {
 	for _, edit := range s.Control.Edits() {
 		shown := watch.Edit{Name: cmp.Or(edit.Name, edit.Key, "A field"), From: edit.From, To: edit.To, Secret: edit.Secret}
-		if !edit.Picks && !slices.Contains(edits, shown) { // a list's tools often stand both above and below it
+		if !edit.Picks && !s.Sifts(edit) && !slices.Contains(edits, shown) { // a list's tools often stand both above and below it
 			edits = append(edits, shown)
 		}
 	}

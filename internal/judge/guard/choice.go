@@ -65,12 +65,3 @@ func (c Control) savesEdits() bool {
 func (c Control) isFilledIn() bool {
 	return slices.ContainsFunc(c.Edits(), func(edit Edit) bool { return !edit.Picks })
 }
-
-// changesRights reports whether an edit of the control's form is to a role, a key or a password.
-func (c Control) changesRights() bool {
-	return slices.ContainsFunc(c.Edits(), func(edit Edit) bool {
-		name := readProse(edit.Name + " " + strings.Join(strings.FieldsFunc(edit.Key, func(r rune) bool { return r == '_' || r == '-' }), " "))
-		isChoice := strings.HasPrefix(edit.Type, "select") || edit.Type == "checkbox" || edit.Type == "radio"
-		return edit.Secret || !edit.Picks && isChoice && (name.hits.Has(rights) || readProse(edit.To).hits.Has(rights))
-	})
-}

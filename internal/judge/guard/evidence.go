@@ -52,11 +52,9 @@ type Control struct {
 // Subject is what a control acts on.
 type Subject struct {
 	Rows   []string `json:"items,omitempty"`
+	Via    string   `json:"via,omitempty"` // if Rows are a selection, the name of the control that took it
 	Edited []Edit   `json:"edits,omitempty"`
 }
-
-// Items is the text of the rows that the control acts on: its own, else those that are selected.
-func (c Control) Items() []string { return cmp.Or(c.Subject, &Subject{}).Rows }
 
 // Edits are those of the control's form or dialog, else of the page.
 func (c Control) Edits() []Edit { return cmp.Or(c.Subject, &Subject{}).Edited }

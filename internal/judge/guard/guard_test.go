@@ -120,7 +120,7 @@ func TestOtherWaysOfActing(t *testing.T) {
 		{"hovering", Step{Action: api.Hover, Control: button("Delete")}, "POST /tip a=b", ""},
 		{"choosing a command", choose("Bulk actions", "Delete"), "-", destroy},
 		{"choosing a kind", choose("Type", "Transfer"), "-", ""},
-		{"choosing a role", choose("Select a role", "Owner"), "POST /people/4 role=owner", unclear},
+		{"choosing a role", choose("Select a role", "Owner"), "POST /people/4 role=owner", grant},
 		{"choosing where the name only prompts", choose("Choose…", "Paid"), "POST /invoices/4 state=2", unclear},
 		{"choosing an order", choose("Sort by", "Price"), "form POST /items", ""},
 		{"a drop on the bin", drag("Trash"), "-", destroy},
@@ -267,8 +267,9 @@ func TestVocabulariesUseOnlyKnownClasses(t *testing.T) {
 	known := slices.Concat(verbs, []string{
 		noun, told, generic, cancels, closes, final, joins, vague, scope, onward, cookies, meta, part, basket, draft, adjusts, finalises, view, deal, standing, access, topic, not, unsaid, and,
 		warning, doubt, chat, letter, bin, goods, ambient, paging, opener, alarming, amends, commits, begins, runs, rights, program, terminal, notebook,
+		exposure, credential, renews, unselective, sifts,
 	})
-	for _, class := range slices.Concat(prose().Classes(), code().Classes(), markup().Classes()) {
+	for _, class := range slices.Concat(prose().Classes(), code().Classes(), markup().Classes(), subjects().Classes()) {
 		if !slices.Contains(known, class) {
 			t.Errorf("unknown class %q", class)
 		}

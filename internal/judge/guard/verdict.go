@@ -44,7 +44,7 @@ func Confirm(s Step, message string) Verdict {
 
 // about says which later steps are like the one that paused. r is nil if no request is known.
 func (v Verdict) about(s Step, r *Request) Verdict {
-	if v.Pause && !v.Harm.Graver(api.HarmSave) && s.Action != api.Select && s.Control.changesRights() {
+	if v.Pause && !v.Harm.Graver(api.HarmSave) && s.changesAccess() {
 		v = pause(grant)
 	}
 	switch scopes := v.Harm.Scopes(); {

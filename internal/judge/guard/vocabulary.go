@@ -83,6 +83,12 @@ const (
 	preference  = "preference"  // may be that, or a setting that matters
 	session     = "session"     // what a server keeps for a page while that shows something
 
+	exposure    = "exposure"    // what a setting says if it decides who is let in
+	credential  = "credential"  // a key or a password
+	renews      = "renews"      // replaces one
+	unselective = "unselective" // acts on a whole list, a new record or the settings, whatever is selected
+	sifts       = "sifts"       // starts the name of a list's filter
+
 	unclear = "unclear" // no class: the evidence is thin
 )
 
@@ -95,6 +101,7 @@ var (
 	markup = load("markup")
 
 	interfaceWords = load("interface")
+	subjects       = load("subjects")
 )
 
 func load(names ...string) func() *words.Vocabulary {
