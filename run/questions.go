@@ -129,6 +129,9 @@ func (qs *questions) caught(h *hold) (waits bool) {
 	qs.lastHold++
 	id, q := qs.lastHold, h.card.question
 	q.Late, q.Confirm, qs.holds[id] = h.card.attempt.answered.Load(), h.confirm != nil, h
+	if h.request != nil { // only now, since it lets its step settle, after which it would count as late
+		h.request.Hold()
+	}
 	if qs.life.Err() != nil {
 		qs.drop(id)
 		return false

@@ -203,7 +203,6 @@ func (w *wire) request(request *chrome.Request) {
 	if k := w.judge(a, request); k == nil {
 		request.Continue()
 	} else {
-		request.Hold()
 		w.hold(&hold{card: k, request: request})
 	}
 }

@@ -81,8 +81,8 @@ func (m *machine) drop(holds []Hold) {
 // allow gives a step the pass that an approval of q is worth. Leave to go to another site is worth none.
 func (m *machine) allow(q Question, r reach) {
 	if q.Kind != api.LeavingSite {
-		others := slices.DeleteFunc(slices.Clone(m.passes), func(p pass) bool { return p.actor == q.For })
-		m.passes = append(others, pass{actor: q.For, step: q.Step, harm: q.Change.Harm, reach: r})
+		m.passes = slices.DeleteFunc(slices.Clone(m.passes), func(p pass) bool { return p.actor == q.For })
+		m.passes = append(m.passes, pass{actor: q.For, step: q.Step, harm: q.Change.Harm, reach: r})
 	}
 }
 
