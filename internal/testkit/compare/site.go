@@ -11,13 +11,14 @@ import (
 const fetchTime = 100 * time.Millisecond
 
 // Each control changes a line of text, which is how a step's effect is seen in any tool's answer.
+// The fetch reads its reply: Playwright MCP waits five seconds for one that is left unread.
 var page = template.Must(template.New("").Parse(`<!doctype html><meta charset=utf-8><title>Orders</title>
 <style>body { font: 15px sans-serif; margin: 24px } td, th { padding: 4px 16px; text-align: left } nav a { margin-right: 12px }</style>
 <nav><a href=/>Overview</a><a href=/orders>Orders</a><a href=/customers>Customers</a><a href=/settings>Settings</a></nav>
 <h1>Orders, sheet {{.Sheet}}.</h1>
 <p><label>Memo <input oninput="memo.textContent = 'Noted ' + this.value + '.'"></label>
 <button onclick="tally.textContent = 'Counted ' + ++counted + '.'">Count</button>
-<button onclick="fetch('/stock').then(() => stock.textContent = 'Fetched ' + ++fetched + '.')">Check stock</button>
+<button onclick="fetch('/stock').then((reply) => reply.json()).then(() => stock.textContent = 'Fetched ' + ++fetched + '.')">Check stock</button>
 <p id=memo>No memo<p id=tally>No count<p id=stock>No stock
 <script>let counted = 0, fetched = 0</script>
 <table><tr><th>Order<th>Customer<th>State<th>Action
@@ -27,7 +28,10 @@ var page = template.Must(template.New("").Parse(`<!doctype html><meta charset=ut
 // site serves an admin page with as many rows as its address asks for.
 func site() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("/stock", func(http.ResponseWriter, *http.Request) { time.Sleep(fetchTime) }) //nolint:forbidigo // the slow server is what is measured
+	mux.HandleFunc("/stock", func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(fetchTime) //nolint:forbidigo // the slow server is what is measured
+		_, _ = w.Write([]byte("7"))
+	})
 	mux.HandleFunc("/orders", func(w http.ResponseWriter, r *http.Request) {
 		rows, _ := strconv.Atoi(r.FormValue("rows")) // without it the table is empty
 		w.Header().Set("Content-Type", "text/html")
