@@ -82,7 +82,7 @@ func (s Step) drawCard(img *image.RGBA, painter *picture.Painter) {
 	const padding, gap = 28, 14
 	draw.Draw(img, img.Rect, image.NewUniform(backColour), image.Point{}, draw.Src)
 	width := max(1, min(420, img.Rect.Dx()-3*padding))
-	body := cmp.Or(map[Card]string{dialogCard: s.Note, signInCard: "The site asks who you are. Fill in its form, which is never pictured."}[s.Card], s.Caption)
+	body := cmp.Or(map[Card]string{dialogCard: s.Note, signInCard: "The site shows its sign-in form. Fill it in, then go on to the next step."}[s.Card], s.Caption)
 	heading := painter.Fonts.Layout(cmp.Or(s.Card.Heading(), "No picture of this step"), fonts.Style{Size: 28, Width: width, Lines: 2})
 	text := painter.Fonts.Layout(body, fonts.Style{Size: 19, Width: width, Lines: 6})
 	label := painter.Fonts.Layout(s.Button, fonts.Style{Size: 17, Width: width, Lines: 1})

@@ -50,6 +50,8 @@ func Make(title string, steps []journal.Step, sight func(n int) Sight) Guide {
 	// A procedure's closing caption on a plain page is the result already.
 	if last := m.latest().Picture; result.Picture != nil && (last == nil || last.ID != result.Picture.ID || !endsInNote) {
 		m.add(result)
+	} else if m.checking {
+		m.Steps[len(m.Steps)-1].Caption = limited("Done. " + m.latest().Caption)
 	}
 	return m.Guide
 }
@@ -59,6 +61,7 @@ type maker struct {
 	replies map[string]string // by question
 
 	handedOver bool      // the latest step gives the reader the page, so a takeover needs no card of its own
+	checking   bool      // the latest step asks the reader to check the page
 	awaited    api.Pause // what the next act had to be approved for
 }
 
@@ -70,7 +73,7 @@ func (m *maker) add(step Step) {
 			step.Picture.Focus = marks[0].Box
 		}
 	}
-	m.Steps, m.handedOver = append(m.Steps, step), false
+	m.Steps, m.handedOver, m.checking = append(m.Steps, step), false, false
 }
 
 // limited ends a text in an ellipsis where the editor could not hold it.
@@ -107,9 +110,22 @@ func (m *maker) tell(s journal.Step, seen Sight) {
 			m.handOver(Step{Card: byHandCard, Caption: "Do this part by hand, until your page looks like the next picture", Note: "These steps were not recorded.", Address: s.URL})
 		}
 	case journal.Note:
-		if seen.Page != nil {
-			m.add(Step{Caption: s.Line, Address: seen.URL, Picture: seen.Page})
-		}
+		m.note(s, seen)
+	}
+}
+
+// checked matches the line of a procedure's assert that has no caption.
+var checked = regexp.MustCompile(`^Checked that ("|the address holds ")`)
+
+// note keeps what a procedure's author wrote, and turns what the run reported of itself into a request.
+func (m *maker) note(s journal.Step, seen Sight) {
+	switch {
+	case seen.Page == nil:
+	case s.Line == "Signed in": // the next step shows the page that it led to
+		m.signIn(s.URL)
+	default:
+		m.add(Step{Caption: checked.ReplaceAllString(s.Line, "Check that $1"), Address: seen.URL, Picture: seen.Page})
+		m.checking = checked.MatchString(s.Line)
 	}
 }
 

@@ -24,6 +24,8 @@ func paused(kind api.Pause, line string) journal.Step {
 	return journal.Step{Kind: journal.Pause, Pause: kind, Question: "q", Line: line}
 }
 
+func noted(line string) journal.Step { return journal.Step{Kind: journal.Note, Line: line} }
+
 func answered(outcome api.Outcome) journal.Step {
 	return journal.Step{Kind: journal.Answer, Question: "q", Outcome: outcome}
 }
@@ -63,6 +65,18 @@ func TestAGuideSpeaksToItsReader(t *testing.T) {
 			},
 			[]string{`Click "Account"`, "sign_in: Sign in with your own account / If you are signed in already, go on."},
 		},
+		"a procedure's sign-in is that card too": {
+			[]journal.Step{with(did(api.Click, `Clicked "Account"`), func(s *journal.Step) { s.Picture.Missing = journal.MissingSignIn }), noted("Signed in"), pay},
+			[]string{`Click "Account"`, "sign_in: Sign in with your own account / If you are signed in already, go on.", `Click "Pay"`},
+		},
+		"even where no page was withheld": {
+			[]journal.Step{noted("Signed in"), pay},
+			[]string{"sign_in: Sign in with your own account / If you are signed in already, go on.", `Click "Pay"`},
+		},
+		"a check is the reader's to make": {
+			[]journal.Step{noted(`Checked that "Due" shows`), noted(`Checked that the address holds "/pay"`), noted("Checked that by phone"), pay},
+			[]string{`Check that "Due" shows`, `Check that the address holds "/pay"`, "Checked that by phone", `Click "Pay"`},
+		},
 		"a secret field has its name": {
 			[]journal.Step{with(paused(api.SignIn, `Paused for a person to fill in "Card number"`), func(s *journal.Step) { s.Secret = true }), takeover},
 			[]string{`Fill in "Card number" with your own details`},
@@ -101,6 +115,23 @@ func TestAGuideSpeaksToItsReader(t *testing.T) {
 	} {
 		if diff := cmp.Diff(c.want, told(c.steps...)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestAGuideSaysWhenItIsDone(t *testing.T) {
+	for line, want := range map[string][]string{
+		`Checked that "Paid" shows`: {`Done. Check that "Paid" shows`},
+		"It has been sent":          {"It has been sent"},
+		"Signed in":                 {"Sign in with your own account", resultCaption},
+	} {
+		page := &Picture{ID: "picture-1"}
+		var got []string
+		for _, step := range Make("", []journal.Step{noted(line)}, func(int) Sight { return Sight{Page: page, After: page} }).Steps {
+			got = append(got, step.Caption)
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s: %s", line, diff)
 		}
 	}
 }
