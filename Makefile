@@ -35,9 +35,15 @@ guide: build
 
 test: test-go lint
 
+# Others' code that only crunches pixels and bytes is many times slower under the race detector.
+UNWATCHED := image/... compress/... regexp/... hash/... golang.org/x/image/... golang.org/x/crypto/... github.com/go-text/...
+# The longest start first, and one package more than there are cores runs, since tests often wait for Chrome.
+LONGEST := ./run ./internal/drive/play ./internal/engine ./internal/audience/live
+
+# The linter vets the code.
 test-go: $(JS_TOOLS)/installed
 	@.ci/need go cc chrome fonts ffmpeg xvfb openbox
-	CGO_ENABLED=1 go test -race ./...
+	CGO_ENABLED=1 go test -race $(UNWATCHED:%=-gcflags='%=-race=false') -vet=off -p $$(($$(getconf _NPROCESSORS_ONLN) + 1)) $(LONGEST) ./...
 
 # Not a part of `make test`, since the homeserver's first build takes minutes.
 test-matrix: $(DENDRITE)

@@ -56,9 +56,10 @@ func (y *relay) record(on bool) {
 // letGo leaves nothing of one controller's for the next.
 func (y *relay) letGo() {
 	y.popups.clear()
-	y.enqueue(func(_ context.Context, tab *chrome.Tab) {
+	y.enqueue(func(ctx context.Context, tab *chrome.Tab) {
 		y.hand.LetGo(tab)
 		y.popups.clear()
+		y.pictures.awaitFixed(ctx) // or the last step's picture would show what the person types
 	})
 }
 

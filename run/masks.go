@@ -215,8 +215,10 @@ func (m *masks) enlarge(ctx context.Context, tab *chrome.Tab, format string, sca
 
 // rawFrame is a frame as Chrome sent it.
 type rawFrame struct {
-	jpeg  []byte
-	drawn time.Time // zero once it is known to show the page as it is now
+	jpeg     []byte
+	drawn    time.Time // by Chrome's clock
+	document int
+	rested   bool // no other has followed it, so it should show the page as it is now
 }
 
 // screencast is the tab's Screencast with the masks drawn. A frame that cannot be masked for sure is dropped.
@@ -227,7 +229,7 @@ func (m *masks) screencast(tab *chrome.Tab, signingIn func() bool, show func(jpe
 		case <-frames: // only the newest matters
 		default:
 		}
-		frames <- rawFrame{jpeg, drawn}
+		frames <- rawFrame{jpeg: jpeg, drawn: drawn, document: tab.Now().Document}
 	})
 	ctx, cancel := context.WithCancel(m.life)
 	done := make(chan struct{})
@@ -254,7 +256,7 @@ func (m *masks) maskFrames(ctx context.Context, tab *chrome.Tab, frames <-chan r
 				continue
 			case frame = <-frames:
 			case <-again: // now it can be shown without the way that the masks took
-				frame.drawn = time.Time{}
+				frame.rested = true
 			}
 		}
 		s := m.now()
@@ -264,7 +266,7 @@ func (m *masks) maskFrames(ctx context.Context, tab *chrome.Tab, frames <-chan r
 		if sure {
 			show(jpeg)
 		}
-		if s.isMasking() && (!sure || !frame.drawn.IsZero()) {
+		if s.isMasking() && (!sure || !frame.rested) {
 			again = time.After(atRest)
 		}
 	}
@@ -280,12 +282,13 @@ func (m *masks) maskFrame(ctx context.Context, tab *chrome.Tab, frame rawFrame, 
 	case s.isMasking():
 		ctx, cancel := context.WithTimeout(ctx, pictureWait)
 		defer cancel()
-		lag := frameLag
-		if frame.drawn.IsZero() {
-			lag = atRest - frameLag
+		drawn, lag := frame.drawn, frameLag
+		if frame.rested {
+			drawn, lag = time.Time{}, atRest-frameLag
 		}
-		trail, err := m.reader.Trail(ctx, tab, s.Masks, frame.drawn, lag)
-		if err != nil || !trail.Followed || !trail.Painted {
+		trail, err := m.reader.Trail(ctx, tab, s.Masks, drawn, lag)
+		stale := frame.rested && (trail.Moved.After(frame.drawn) || frame.document != tab.Now().Document) // the next one is only late
+		if err != nil || !trail.Followed || !trail.Painted || stale {
 			return nil, false
 		}
 		boxes = trail.Boxes

@@ -21,6 +21,7 @@ type Trail struct {
 	Followed bool      // they were being followed all that time
 	Painted  bool      // and it was this document that the tab showed
 	Now      time.Time // by Chrome's clock
+	Moved    time.Time // when they last moved in the main frame, likewise
 }
 
 // Trail says where the masked things have been since lag before drawn, which is by Chrome's clock, or zero for now.
@@ -41,7 +42,7 @@ func (r *Reader) Trail(ctx context.Context, tab *chrome.Tab, masks Masks, drawn 
 // trailIn gives boxes in the frame's own coordinates, or for the main frame in the picture's.
 func (r *Reader) trailIn(ctx context.Context, frame *chrome.Frame, args ...any) (Trail, error) {
 	var seen struct {
-		Now               int64
+		Now, Moved        int64
 		Followed, Painted bool
 		Sightings         []struct {
 			Boxes     []picture.Box
@@ -77,7 +78,7 @@ func (r *Reader) trailIn(ctx context.Context, frame *chrome.Frame, args ...any) 
 			}
 		}
 	}
-	return Trail{slices.Collect(maps.Keys(boxes)), seen.Followed, seen.Painted, time.UnixMilli(seen.Now)}, nil
+	return Trail{slices.Collect(maps.Keys(boxes)), seen.Followed, seen.Painted, time.UnixMilli(seen.Now), time.UnixMilli(seen.Moved)}, nil
 }
 
 // overlap has no size if a and b do not meet.

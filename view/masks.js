@@ -99,6 +99,7 @@ class MaskWatch {
     this.selectors = selectors.filter(isSelector);
     this.texts = [...new Set(texts.flatMap((text) => [squeezed(text.normalize('NFC')), squeezed(text.normalize('NFD'))]))].filter(Boolean);
     this.began = Date.now();
+    this.moved = 0;
     /** When the page drew its latest frames. @type {number[]} */
     this.paints = [];
     /** @type {{sighting: Sighting, key: string, until: number}[]} */
@@ -134,6 +135,7 @@ class MaskWatch {
     };
     const [key, now, last] = [JSON.stringify(sighting), Date.now(), this.trail.at(-1)];
     if (last) last.until = now;
+    if (last && last.key !== key) this.moved = now;
     if (last?.key !== key) this.trail.push({ sighting, key, until: now });
     while (now - this.trail[0].until > trailLength) this.trail.shift();
     return now;
@@ -158,7 +160,7 @@ function maskTrail(patterns, selectors, texts, drawn, lag) {
   const since = Math.min(at - lag, paint ?? at);
   const sightings = maskWatch.trail.filter(({ until }, i, all) => until > since || i === all.length - 1).map(({ sighting }) => sighting);
   return {
-    now, followed: maskWatch.began <= since && now - since < trailLength, painted: !!paint && maskWatch.paints[0] <= since,
+    now, moved: maskWatch.moved, followed: maskWatch.began <= since && now - since < trailLength, painted: !!paint && maskWatch.paints[0] <= since,
     sightings: sightings.map((sighting, i) => withWays(sighting, sightings[i - 1] ?? sighting)),
   };
 }
