@@ -179,6 +179,10 @@ func (b *bot) follow(ctx context.Context, after string, events chan<- client.Eve
 				pass(ctx, events, event)
 			}
 		}
+		if after == "" && ctx.Err() == nil && (stream != nil || errors.Is(err, ErrNoEngine)) { // all that the next engine has to tell is new
+			after = noEvent
+			pass(ctx, events, client.Event{ID: after, Type: gap})
+		}
 		select {
 		case <-time.After(engineRetry):
 		case <-ctx.Done():

@@ -16,6 +16,9 @@ const (
 	gap     = "gap"
 	stepped = api.RunStep
 
+	// noEvent is an id that no engine has given, so that each sends all the events that it keeps.
+	noEvent = "none"
+
 	// outcomeWithin is how long the event that says how a question ended may lag behind the list that lacks it.
 	outcomeWithin = time.Second
 

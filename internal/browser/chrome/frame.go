@@ -27,6 +27,12 @@ type Frame struct {
 	session *Session
 	world   world
 	origin  string // of its document
+
+	// apart is where it lives once it has a process of its own. Its parent's process may tell of its first, empty document after that.
+	apart struct {
+		session *Session
+		world   world
+	}
 }
 
 // world is our isolated world in a frame's current document. The page cannot see or change it.
@@ -48,38 +54,51 @@ func (t *Tab) frame(id, parent cdp.FrameID) *Frame {
 	return f
 }
 
+// moveTo gives the frame a process of its own. The caller holds the lock.
+func (f *Frame) moveTo(s *Session) { f.session, f.apart.session, f.apart.world = s, s, world{} }
+
 func (t *Tab) followFrames(s *Session) {
 	On(s, page.FrameAttached, func(e page.EventFrameAttached) {
 		t.update(func() { t.frame(e.FrameID, e.ParentFrameID).session = s })
 	})
 	On(s, page.FrameDetached, func(e page.EventFrameDetached) {
-		if e.Reason != "swap" { // a swap only moves it to another process
-			t.update(func() { t.dropFrame(e.FrameID) })
-		}
+		t.update(func() {
+			switch f := t.frames[e.FrameID]; {
+			case e.Reason != "swap": // a swap only moves it to another process
+				t.dropFrame(e.FrameID)
+			case f != nil && f.session == s && f.apart.session != nil && !f.apart.session.isGone():
+				f.session, f.world = f.apart.session, f.apart.world
+			}
+		})
 	})
 	On(s, runtime.ExecutionContextCreated, func(e runtime.EventExecutionContextCreated) {
 		var about struct{ FrameID cdp.FrameID }
 		if e.Context.Name == worldName && json.Unmarshal(e.Context.AuxData, &about) == nil {
 			t.update(func() {
 				f := t.frame(about.FrameID, "")
-				f.session, f.world = s, world{e.Context.ID, e.Context.UniqueID}
+				if f.session, f.world = s, (world{e.Context.ID, e.Context.UniqueID}); f.apart.session == s {
+					f.apart.world = f.world
+				}
 			})
 		}
 	})
-	forget := func(gone func(*Frame) bool) {
+	forget := func(gone func(*Session, world) bool) {
 		t.update(func() {
 			for _, f := range t.frames {
-				if gone(f) {
+				if gone(f.session, f.world) {
 					f.world = world{}
+				}
+				if gone(f.apart.session, f.apart.world) {
+					f.apart.world = world{}
 				}
 			}
 		})
 	}
 	On(s, runtime.ExecutionContextDestroyed, func(e runtime.EventExecutionContextDestroyed) {
-		forget(func(f *Frame) bool { return f.world.unique == e.ExecutionContextUniqueID })
+		forget(func(_ *Session, w world) bool { return w.unique == e.ExecutionContextUniqueID })
 	})
 	On(s, runtime.ExecutionContextsCleared, func(runtime.EventExecutionContextsCleared) {
-		forget(func(f *Frame) bool { return f.session == s })
+		forget(func(in *Session, _ world) bool { return in == s })
 	})
 }
 

@@ -128,3 +128,12 @@ func (r *Reply) waitUnless(ctx context.Context, result any, wake <-chan struct{}
 		return false, context.Cause(ctx)
 	}
 }
+
+func (s *Session) isGone() bool {
+	select {
+	case <-s.gone:
+		return true
+	default:
+		return false
+	}
+}

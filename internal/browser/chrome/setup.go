@@ -97,7 +97,7 @@ func (t *Tab) childAttached(e target.EventAttachedToTarget) {
 	}
 	t.update(func() {
 		id := cdp.FrameID(e.TargetInfo.TargetID)
-		t.frame(id, e.TargetInfo.ParentFrameID).session = s
+		t.frame(id, e.TargetInfo.ParentFrameID).moveTo(s)
 		if !e.WaitingForDebugger { // a sandboxed srcdoc frame, which may have arrived before we listen
 			delete(t.traffic.pending, navigationOf(id))
 		}
