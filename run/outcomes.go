@@ -43,12 +43,14 @@ func (qs *questions) recordOutcome(e consent.Record) {
 	if wasShown {
 		qs.recordPause(q, k)
 	}
-	if q.Kind == api.Asked && e.Text != "" && secret.AskedFor(k.Reason) { // the agent hears it, and nothing keeps it
-		qs.tellAgent(consent.Record{Question: q, Outcome: e.Outcome})
-		qs.news.remark(ownerSays + e.Text)
+	qs.tellAgent(e)
+	switch says := "The owner says: " + e.Text; { // last, or our own words would read as the end of theirs
+	case e.Text == "":
+	case q.Kind == api.Asked && secret.AskedFor(k.Reason): // the agent hears it, and nothing keeps it
+		qs.news.remark(says)
 		e.Text = secret.Hidden
-	} else {
-		qs.tellAgent(e)
+	default:
+		qs.news.relay(says)
 	}
 	entry := answerOf(q, k, e.Outcome, e.By)
 	entry.Line, entry.Reply, entry.Permission = outcomeLine(e, k), e.Text, e.Permission.ID
@@ -78,8 +80,6 @@ func answerOf(q consent.Question, k *card, outcome api.Outcome, by string) journ
 	return entry
 }
 
-const ownerSays = "The owner says: "
-
 // tellAgent leaves the notes that the end of a question calls for.
 func (qs *questions) tellAgent(e consent.Record) {
 	q := e.Question
@@ -101,9 +101,6 @@ func (qs *questions) tellAgent(e consent.Record) {
 		qs.news.relay("The owner is done.")
 	case !q.IsApproval():
 		qs.news.relay(api.OwnerDeclined)
-	}
-	if e.Text != "" { // last, or our own words would read as the end of theirs
-		qs.news.relay(ownerSays + e.Text)
 	}
 }
 

@@ -60,6 +60,9 @@ type watched struct {
 
 func (w watched) isOn() bool { return w.interrupt != nil || time.Now().Before(w.until) }
 
+// isActing reports whether a step of the agent's that gives input is under way.
+func (w watched) isActing() bool { return w.interrupt != nil && !w.onlyLoads }
+
 // caused reports whether the step answers for what a document of a tab does now. The next document acts by itself.
 func (w watched) caused(tab *chrome.Tab, document int) bool {
 	return w.isOn() && !w.onlyLoads && w.documents[tab] == document
@@ -97,7 +100,7 @@ func (w *wire) begin(next watched) (begun bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	switch now := w.watched; {
-	case next.by != consent.Agent && now.interrupt != nil && !now.onlyLoads:
+	case next.by != consent.Agent && now.isActing():
 		return false
 	case next.step.Action != api.Wait:
 		w.earlier = watched{}
@@ -146,7 +149,7 @@ func (w *wire) watchMember(a *attempt) bool {
 
 // awaitIdle waits until no step of the agent's is under way.
 func (w *wire) awaitIdle(ctx context.Context) {
-	if now := w.now(); now.interrupt != nil && !now.onlyLoads {
+	if now := w.now(); now.isActing() {
 		await(ctx, now.done)
 	}
 }
